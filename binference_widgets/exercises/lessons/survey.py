@@ -6,23 +6,25 @@ from ...core.laws import LN10, PIVOT
 from ..kinds import Exercise, Question
 
 QUESTION = Question(
-    "A survey treats its measured magnitudes as exact, and allows for missed objects with an "
-    "accurate efficiency curve. It grows from 100 detections to 10,000. What becomes of its "
-    "fitted slope?",
+    "A survey fits equation 12 to 10,000 detections by maximum likelihood. It treats its measured "
+    "magnitudes as exact, and allows for missed objects with an accurate efficiency curve. How "
+    "many objects does the fit put at the faint end, where the efficiency dies away?",
     options={
-        "It closes in on the truth, since the errors average out": (
-            "Each detection brings one more unknown, its true magnitude, and near the threshold "
-            "noise promotes far more objects than it demotes. That imbalance never averages out."
+        "About the right number, since the errors average out": (
+            "More detections shrink the error bars and leave the bias. With 10,000, the error "
+            "bars exclude the truth in every survey."
         ),
-        "It closes in on a wrong value": (
-            "The scatter falls tenfold and the bias stays, so the error bars end up excluding "
-            "the truth in every survey."
+        "Too few": (
+            "The efficiency says that some very faint objects should be detected, and they are. "
+            "But only lucky noise gets them in, so they are measured brighter. The fit sees none "
+            "down there, and concludes that the sky has run out of them."
         ),
-        "It stays as scattered as before": (
-            "The scatter does fall, as $1/\\sqrt{N}$. The trouble is where it settles."
+        "Too many, since noise carries faint objects into the catalogue": (
+            "It does carry them in, but the efficiency has already allowed for that. The trouble "
+            "is that they are recorded as brighter than they are, which empties the faint end."
         ),
     },
-    right="It closes in on a wrong value",
+    right="Too few",
 )
 
 

@@ -40,9 +40,9 @@ class Source:
 class Analysis:
     """A catalogue on its bins.
 
-    `stack` is None until errors are chosen. `fit` and `prediction` are None then too, and also if
-    the sampler did not converge, for which `failure` gives the reason. A few objects have a
-    `fit` but no `prediction`.
+    `stack` is None until errors are chosen. `fit`, `band` and `prediction` are None then too, and
+    also if the sampler did not converge, for which `failure` gives the reason. A few objects have
+    a `fit` but no `prediction`.
     """
 
     catalogue: Catalogue
@@ -53,6 +53,7 @@ class Analysis:
     precise: bool  # whether a typical error is too small to be seen beside the whole range
     stack: Array | None = None  # (bins,) fractions
     fit: Any = None
+    band: Array | None = None  # (3, bins): the fit's mean, and the ends of its 68% interval
     prediction: Prediction | None = None
     failure: str = ""
 
@@ -123,10 +124,11 @@ def analyse(
         )
     except ConvergenceError as failure:
         return replace(binned, stack=stack, failure=str(failure))
+    fitted = replace(binned, stack=stack, fit=fit, band=np.vstack([fit.mean, fit.interval(0.68)]))
     if len(values) < LEAST_TO_CHECK:
-        return replace(binned, stack=stack, fit=fit)
+        return fitted
     prediction = check_prediction(values, lower, upper, edges, fit.draws, log=log)
-    return replace(binned, stack=stack, fit=fit, prediction=prediction)
+    return replace(fitted, prediction=prediction)
 
 
 def bulk_range(values: Array, errors: Array, log: bool) -> tuple[float, float]:

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..core.bins import blocks
+from ..core.within_bins import object_summaries
 from .analysis import Analysis
 from .cells import is_number
 from .columns import error_columns
 from .measurements import Catalogue
-from .objects import summaries
 from .sheet import Sheet
 
 _BLOCK = 5000  # rows, to keep the copies small
@@ -46,7 +47,7 @@ def object_table(analysis: Analysis) -> pd.DataFrame:
         table["error_lower"], table["error_upper"] = lower, upper
     else:
         table["error"] = lower
-    table[["posterior_mean", "posterior_sd", "posterior_16", "posterior_84"]] = summaries(
+    table[["posterior_mean", "posterior_sd", "posterior_16", "posterior_84"]] = object_summaries(
         catalogue.values, lower, upper, analysis.edges, in_bins, analysis.log
     ).T
     return table.join(pd.DataFrame(in_bins).add_prefix("p_bin_"))
@@ -72,14 +73,14 @@ def to_csv(table: pd.DataFrame) -> bytes:
     decimals = {name: 6 for name in table.columns if name.startswith("p_bin_")}
     file = io.BytesIO()
     file.write(codecs.BOM_UTF8)
-    for start in range(0, max(len(table), 1), _BLOCK):
-        block = table.iloc[start : start + _BLOCK]
+    for rows in blocks(max(len(table), 1), _BLOCK):
+        block = table.iloc[rows]
         safe = (block.round(decimals) if decimals else block.copy()).rename(columns=as_text)
         for k, dtype in enumerate(table.dtypes):
             if dtype.kind == "O":
                 safe.isetitem(k, block.iloc[:, k].map(as_text))
         # With this line end, a cell that holds either of its characters is quoted.
-        safe.to_csv(file, index=False, header=not start, lineterminator="\r\n")
+        safe.to_csv(file, index=False, header=not rows.start, lineterminator="\r\n")
     return file.getvalue()
 
 

@@ -8,7 +8,7 @@ from matplotlib.font_manager import findfont, get_font
 
 from ..core.predictive import LEAST_IN_GROUP
 from ..core.validation import Array
-from ..display.aids import count
+from ..display.aids import count, minus_signs
 from .analysis import Analysis
 from .export import skipped_table
 from .objects import ObjectPosterior
@@ -19,14 +19,14 @@ ROWS_SHOWN = 20
 def figures(value: float, precision: float) -> str:
     """`value`, written to the second digit of `precision`."""
     if precision <= 0:
-        return f"{value:.6g}".replace("-", "−")
+        return minus_signs(f"{value:.6g}")
     last = math.floor(math.log10(precision)) - 1
     if -7 < last < 5 and abs(value) < 1e9:
         text = f"{round(value, -last) + 0.0:.{max(-last, 0)}f}"
     else:
         digits = math.floor(math.log10(abs(value) or precision)) - last
         text = f"{value:.{min(max(digits, 0), 15)}e}"
-    return text.replace("-", "−")
+    return minus_signs(text)
 
 
 def shortened(text: str, most: int) -> str:
@@ -41,7 +41,7 @@ def axis_label(text: str, most: int) -> str:
 
 def error_labels(errors: Array) -> list[str]:
     """Tick labels, of which only the outer two are kept if they are long."""
-    labels = [f"{float(f'{error:.2g}'):g}".replace("-", "−") for error in errors]
+    labels = [minus_signs(f"{float(f'{error:.2g}'):g}") for error in errors]
     if max(map(len, labels), default=0) > 6:
         labels[1:-1] = [""] * len(labels[1:-1])
     return labels

@@ -11,7 +11,7 @@ BLOCK_CELLS = 100_000
 FALSE_ALARM = 1e-6
 
 
-def checked_edges(edges: ArrayLike, n_objects: int, log: bool) -> Array:
+def checked_edges(edges: ArrayLike, n_objects: int = 1, log: bool = False) -> Array:
     """`edges` as an array, once they and the size of the table that they imply are allowed."""
     edges = finite_array("edges", edges).copy()
     if len(edges) < 2:

@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .bins import checked_edges
 from .survey import Survey
-from .validation import Array, finite_array, require
+from .validation import Array, require
 
 
 def debiased_counts(survey: Survey, edges: ArrayLike) -> tuple[Array, Array]:
@@ -12,9 +13,7 @@ def debiased_counts(survey: Survey, edges: ArrayLike) -> tuple[Array, Array]:
 
     Each detection counts as 1 / η objects at its measured magnitude, as if that were exact.
     """
-    edges = finite_array("edges", edges)
-    require("the number of edges", len(edges), len(edges) > 1, "2 or more")
-    require("edges", edges, np.diff(edges, prepend=-np.inf) > 0, "increasing")
+    edges = checked_edges(edges)
     require("edges", edges, edges <= survey.limit, "no fainter than the survey's limit")
     m = survey.magnitudes[(survey.magnitudes >= edges[0]) & (survey.magnitudes <= edges[-1])]
     eta = survey.efficiency(m)

@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 from .bins import BLOCK_CELLS, blocks
 from .diagnostics import converged
 from .gibbs import draw_counts
+from .intervals import tails
 from .likelihoods import Likelihoods
 from .threads import one_thread
-from .validation import Array, finite_array, require
+from .validation import Array, require
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -75,7 +76,11 @@ class PopulationFit:
     @cached_property
     def object_posteriors(self) -> Array:
         """(objects, bins), each object's responsibilities averaged over the population's draws."""
-        table, fractions = self.likelihoods.table, self._fractions()
+        return self.posteriors_of(slice(None))
+
+    def posteriors_of(self, objects: slice) -> Array:
+        """Some rows of `object_posteriors`, without the cost of the rest."""
+        table, fractions = self.likelihoods.table[objects], self._fractions
         parts = (table[rows] for rows in blocks(len(table), 32))
         with one_thread():
             sums = [part * ((1 / (part @ fractions.T)) @ fractions) for part in parts]
@@ -87,7 +92,7 @@ class PopulationFit:
         table, copies = self.likelihoods.table, self.likelihoods.weights
         require("weights", copies, copies % 1 == 0, "whole numbers for objects to be counted")
         rng = np.random.default_rng(self.sample_seed)
-        fractions, size = self._fractions(), BLOCK_CELLS // max(table.size, table.shape[1] ** 2)
+        fractions, size = self._fractions, BLOCK_CELLS // max(table.size, table.shape[1] ** 2)
         with one_thread():
             counts = [
                 draw_counts(table, copies, fractions[draws], rng)
@@ -95,8 +100,10 @@ class PopulationFit:
             ]
         return np.vstack(counts).reshape(self.draws.shape)
 
+    @cached_property
     def _fractions(self) -> Array:
-        return np.nan_to_num(self.draws.reshape(-1, len(self.ess)))
+        flat = self.draws.reshape(-1, len(self.ess))
+        return np.nan_to_num(flat) if self.undetectable.any() else flat
 
     def __repr__(self) -> str:
         n_chains, n_draws, n_bins = self.draws.shape
@@ -112,6 +119,4 @@ class PopulationFit:
 
 
 def _central(draws: Array, probability: float) -> Array:
-    chance = finite_array("probability", probability, ndim=0)
-    require("probability", chance, 0 < chance < 1, "between 0 and 1")
-    return np.quantile(draws, [(1 - chance) / 2, (1 + chance) / 2], axis=(0, 1))
+    return np.quantile(draws, tails(probability, "probability"), axis=(0, 1))

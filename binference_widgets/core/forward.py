@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr, softmax
 
+from .bins import blocks
 from .validation import Array, Seed
 
 
@@ -30,7 +31,9 @@ class ForwardModel:
         return np.log(expected / expected.sum(axis=1, keepdims=True))
 
     def log_posterior(self, trials: Array) -> Array:
-        return self.log_chances(trials) @ self.counts - np.sum(trials**2, axis=1) / 2
+        # A block at a time, so that the model's arrays stay in the processor's cache.
+        fits = [self.log_chances(trials[rows]) @ self.counts for rows in blocks(len(trials), 50)]
+        return np.concatenate(fits) - np.sum(trials**2, axis=1) / 2
 
     def climb(self, point: Array) -> tuple[Array, Array]:
         """The peak above `point`, by Fisher scoring, and the covariance from its curvature."""

@@ -47,14 +47,20 @@ def log_bin_averages(edges: Array, values: Array, lower: Array, upper: Array, lo
     return masses - np.log(bin_widths(edges, log))
 
 
-def _harmonic_means(edges: Array, values: Array, lower: Array, upper: Array) -> Array:
-    """1 / mean(1 / x) under the likelihood within each bin, since d log x = dx / x."""
+def windows(edges: Array, values: Array, lower: Array, upper: Array) -> tuple[Array, Array, Array]:
+    """Where in each bin the likelihood is within e⁻¹² of its best there: start, end, least pull."""
     left, right = edges[:-1], edges[1:]
     nearest = np.clip(values, left, right)
     least = pulls(nearest, values, lower, upper)
-    reach = np.hypot(least, 5)  # the nodes go only where the likelihood matters
+    reach = np.hypot(least, 5)
     start = np.clip(values - reach * lower, left, nearest)
-    span = np.log(np.clip(values + reach * upper, nearest, right) / start)
+    return start, np.clip(values + reach * upper, nearest, right), least
+
+
+def _harmonic_means(edges: Array, values: Array, lower: Array, upper: Array) -> Array:
+    """1 / mean(1 / x) under the likelihood within each bin, since d log x = dx / x."""
+    start, end, least = windows(edges, values, lower, upper)
+    span = np.log(end / start)
     total, moment = np.zeros((2, *start.shape))
     for node, weight in zip(*np.polynomial.legendre.leggauss(16), strict=True):
         true = start * np.exp(span * (node + 1) / 2)

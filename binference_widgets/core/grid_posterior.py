@@ -6,17 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from .validation import Array, finite_array, require
+from .bins import blocks
+from .intervals import under_curve
+from .validation import Array, probability, require
 
 DEPTH = 12.0  # The grid ends where ln p has fallen this far, or at the prior's limits.
 SIZES = {1: (17, 33, 65, 129, 257), 2: (17, 41, 81, 129), 3: (17, 33)}
 SHOWN = {1: 513, 2: 129, 3: 65}
 SOFTENING = 30.0
-
-
-def checked_level(level: float) -> float:
-    require("level", level, 0 < finite_array("level", level, ndim=0) < 1, "between 0 and 1")
-    return level
 
 
 @dataclass(frozen=True)
@@ -48,16 +45,15 @@ class GridPosterior:
 
     def interval(self, name: str, level: float = 0.68) -> tuple[float, float]:
         """The equal-tailed credible interval of one parameter."""
-        density, axis = self.marginal(name).density, self.axes[name]
-        cdf = np.cumsum(np.append(0, np.diff(axis) * (density[1:] + density[:-1]) / 2))
-        low, high = np.interp((1 + checked_level(level) * np.array([-1, 1])) / 2, cdf, axis)
+        density = self.marginal(name).density
+        low, high = under_curve(self.axes[name], density, level)
         return float(low), float(high)
 
     def contour(self, level: float = 0.68) -> float:
         """The height above which `density` holds this much probability."""
         order = np.argsort(-self.density, axis=None)
         held = np.cumsum(self.mass.ravel()[order])
-        return float(np.interp(checked_level(level), held, self.density.ravel()[order]))
+        return float(np.interp(probability("level", level), held, self.density.ravel()[order]))
 
     def region(self, level: float = 0.68) -> np.ndarray:
         """Which grid points lie in the smallest credible region."""
@@ -99,8 +95,8 @@ def tabulate(
 
     def on_grid(axes: list[Array]) -> Array:
         points = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, n)
-        blocks = [evaluate(points[i : i + 128]) for i in range(0, len(points), 128)]
-        return np.concatenate(blocks, axis=1).reshape(2, *map(len, axes))
+        parts = [evaluate(points[rows]) for rows in blocks(len(points), 128)]
+        return np.concatenate(parts, axis=1).reshape(2, *map(len, axes))
 
     sizes = list(SIZES[n])
     while True:

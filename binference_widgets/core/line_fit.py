@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import gammainc, gammaincinv, ndtr
 
-from .validation import Array, finite_array, require, whole_number
+from .intervals import under_curve
+from .validation import Array, finite_array, positive_number, require, whole_number
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,7 @@ class LineFit:
 
     def interval(self, level: float = 0.68) -> Array:
         """The slopes, (low, high), that hold the central `level` of the area under the curve."""
-        require("level", level, 0 < level < 1, "between 0 and 1")
-        area = np.append(0, np.cumsum(np.diff(self.slopes) * (self.curve[1:] + self.curve[:-1])))
-        return np.interp([(1 - level) / 2, (1 + level) / 2], area / area[-1], self.slopes)
+        return under_curve(self.slopes, self.curve, level)
 
 
 def _least_squares(points: Moments, slope: Array) -> Array:
@@ -121,17 +120,13 @@ def fit_line(
     `slope_range` is part of the prior: no slope outside it is considered.
     """
     require("method", method, method in METHODS, f"one of {', '.join(METHODS)}")
-    x, y, ends = (
-        finite_array("x", x),
-        finite_array("y", y),
-        finite_array("slope_range", slope_range),
-    )
+    x, y = finite_array("x", x), finite_array("y", y)
+    ends = finite_array("slope_range", slope_range)
     require("the length of y", len(y), len(y) == len(x), f"that of x, {len(x)}")
     whole_number("the number of points", len(x), 6)
     if len(ends) != 2 or ends[0] >= ends[1]:
         raise ValueError(f"slope_range must be (low, high), but it is {slope_range}")
-    for name, error in (("x_error", x_error), ("y_error", y_error)):
-        require(name, error, finite_array(name, error, ndim=0) > 0, "positive")
+    x_error, y_error = positive_number("x_error", x_error), positive_number("y_error", y_error)
     (xx, xy), (_, yy) = np.cov(x, y, bias=True)
     plausible = gammainc((len(x) - 1) / 2, len(x) * xx / (2 * x_error**2)) > 1e-12
     require("x_error", x_error, plausible, f"no wider than the spread of x, {xx**0.5:.3g}")

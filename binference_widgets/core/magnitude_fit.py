@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .grid_posterior import GridPosterior, checked_level
+from .grid_posterior import GridPosterior
+from .intervals import tails
 from .laws import Curve
 from .validation import Array, require
 
@@ -48,12 +49,12 @@ class MagnitudeFit:
     def interval(self, name: str, level: float = 0.68, *, seed: int = 0) -> tuple[float, float]:
         """A parameter's equal-tailed credible interval: (−∞, ∞) if it is unbounded."""
         require("name", name, name in self.sd, f"one of {list(self.sd)}")
-        tails = (1 + checked_level(level) * np.array([-1, 1])) / 2
+        ends = tails(level)
         if name in self.unbounded:
             return -np.inf, np.inf
         if name != "density":
             return self.posterior.interval(name, level)
-        low, high = np.quantile(self._draws(seed)[0], tails)
+        low, high = np.quantile(self._draws(seed)[0], ends)
         return float(low), float(high)
 
     def _require_bounded(self) -> None:
@@ -85,5 +86,5 @@ class MagnitudeFit:
         """The lower and upper ends of Σ(m)'s credible interval, as (2, magnitudes)."""
         self._require_bounded()
         density, shapes = self._draws(seed)
-        tails = (1 + checked_level(level) * np.array([-1, 1])) / 2
-        return np.quantile(density * self._curve.cumulative(magnitudes, shapes), tails, axis=-1)
+        totals = density * self._curve.cumulative(magnitudes, shapes)
+        return np.quantile(totals, tails(level), axis=-1)

@@ -17,7 +17,8 @@ LIMIT = 100.0
 EDGES = np.linspace(20, LIMIT, 17)
 # True distances run far past the limit, since errors carry objects in from there.
 LOG_CELLS = np.linspace(np.log(4), np.log(5 * LIMIT), 301)
-DISTANCES = np.exp((LOG_CELLS[:-1] + LOG_CELLS[1:]) / 2)
+LOG_DISTANCES = (LOG_CELLS[:-1] + LOG_CELLS[1:]) / 2
+DISTANCES = np.exp(LOG_DISTANCES)
 LOG_BINS = np.r_[-np.inf, np.linspace(np.log(10), np.log(LIMIT), 93)]
 
 
@@ -47,8 +48,8 @@ class Malmquist:
 
 def density(contrast: ArrayLike, distance: ArrayLike = 55, width: ArrayLike = 0.12) -> Array:
     """Objects per volume at DISTANCES: 1, except in a wall (or void) that reaches `contrast`."""
-    offsets = (np.log(DISTANCES) - np.log(distance)) / width
-    return 1 + np.subtract(contrast, 1) * np.exp(-(offsets**2) / 2)
+    falls = (LOG_DISTANCES - np.log(distance)) ** 2 * (-0.5 / np.square(width))
+    return 1 + np.subtract(contrast, 1) * np.exp(np.maximum(falls, -50))  # underflow is slow
 
 
 def walls(trials: Array) -> Array:
@@ -62,7 +63,7 @@ def malmquist(true_density: Array, *, n_objects: int, error: float, seed: Seed) 
     require("true_density", true_density, true_density > 0, "positive")
     for_sky, for_fit = np.random.default_rng(seed).spawn(2)
     cubes = np.exp(3 * LOG_CELLS)
-    table = response(np.log(DISTANCES), LOG_BINS, error) * np.diff(cubes)
+    table = response(LOG_DISTANCES, LOG_BINS, error) * np.diff(cubes)
     detectable = table.sum(axis=0)
 
     # Drawn through inverse distributions, so that objects glide as the density changes.
@@ -89,7 +90,8 @@ def malmquist(true_density: Array, *, n_objects: int, error: float, seed: Seed) 
 
     enclosed = np.interp(EDGES**3, cubes[1:], np.cumsum(true_density * np.diff(cubes)))
     background = n_objects / cumulative[-1] * np.diff(EDGES**3)
-    true_sums = np.where(binned(measured) > 0, binned(measured, true), np.nan)
+    true_sums = binned(measured, true)
+    true_sums[true_sums == 0] = np.nan
     return Malmquist(
         true=true,
         estimates=estimates,

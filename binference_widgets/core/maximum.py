@@ -7,7 +7,7 @@ import numpy as np
 
 from .likelihoods import Likelihoods
 from .threads import one_thread
-from .validation import Array, finite_array, require
+from .validation import Array, positive_number
 
 MAX_STEPS = 200
 
@@ -28,7 +28,7 @@ class Maximum:
 
 def maximum_likelihood(likelihoods: Likelihoods, *, tolerance: float = 1e-8) -> Maximum:
     """The fractions that EM would reach in the end, to a gap of `tolerance`."""
-    require("tolerance", tolerance, finite_array("tolerance", tolerance, 0) > 0, "positive")
+    positive_number("tolerance", tolerance)
     table, shares = likelihoods.weighted_rows()
     best = None
     with one_thread():

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
+from .likelihoods import Likelihoods
 from .validation import Array, Seed
 
 LOW, HIGH = 0.0, 3.0
@@ -50,6 +51,24 @@ def catalogue(
     for_values, for_noise = np.random.default_rng(seed).spawn(2)
     true = population.sample(n_objects, for_values)
     return true, true + np.asarray(error) * for_noise.standard_normal(n_objects)
+
+
+@dataclass(frozen=True, eq=False)
+class Binned:
+    """A catalogue's `true` and `measured` values, and its population's fractions, the `truth`."""
+
+    true: Array
+    measured: Array
+    truth: Array
+    likelihoods: Likelihoods
+
+
+def binned(shape: str, n_objects: int, error: float, n_bins: int, seed: Seed) -> Binned:
+    """A catalogue from one of SHAPES, on equal bins from LOW to HIGH."""
+    edges = np.linspace(LOW, HIGH, n_bins + 1)
+    true, measured = catalogue(SHAPES[shape], n_objects, error, seed)
+    likelihoods = Likelihoods.from_gaussian(measured, error, edges)
+    return Binned(true, measured, SHAPES[shape].fractions(edges), likelihoods)
 
 
 def distance(fractions: Array, truth: Array) -> Array:

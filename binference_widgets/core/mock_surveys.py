@@ -111,11 +111,8 @@ class CountingExperiment:
         ):
             process = self.process(histograms, method)
             best = process.maximise(BASIS, fits[near].estimates if near else (0.5, -0.1), limits)
-            at_truth, _ = process.evaluate([TRUTH] @ BASIS)
-            # Wilks: with two parameters, the drop in ln L to the truth is exponential.
-            covered = best.log_likelihood - at_truth < -np.log(1 - LEVEL)
-            density = np.exp(-best.log_expected)
-            fits[method] = Fits(best.slopes, density, best.bounded, covered)
+            covered = process.covers(best, TRUTH @ BASIS, LEVEL)
+            fits[method] = Fits(best.slopes, np.exp(-best.log_expected), best.bounded, covered)
         return {method: fits[method] for method in METHODS}
 
     def true_curve(self, magnitudes: Array) -> Array:

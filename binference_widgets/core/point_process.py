@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.special import gammainc
 
 from .validation import Array
 
@@ -55,7 +56,7 @@ class Grid:
 
 
 @dataclass(frozen=True)
-class Maximum:
+class Peaks:
     """The best slopes of each catalogue."""
 
     slopes: Array
@@ -138,7 +139,7 @@ class PointProcess:
             np.log(expected) + top,
         )
 
-    def maximise(self, basis: Array, start: ArrayLike, limits: ArrayLike) -> Maximum:
+    def maximise(self, basis: Array, start: ArrayLike, limits: ArrayLike) -> Peaks:
         """Newton's method on every catalogue at once, keeping each |slope| within its limit."""
         limits = np.asarray(limits)
         slopes = np.array(np.broadcast_to(start, (len(self.exact), len(basis))), dtype=float)
@@ -168,4 +169,10 @@ class PointProcess:
                 reach[busy] = taken * np.where(better, 2, 0.25)
         peaked = np.linalg.eigvalsh(information * np.outer(limits, limits))[:, 0] > 1e-3
         bounded = peaked & (np.abs(slopes) < limits).all(axis=1)
-        return Maximum(slopes, value, log_expected, information, bounded)
+        return Peaks(slopes, value, log_expected, information, bounded)
+
+    def covers(self, best: Peaks, log_shape: Array, level: float) -> NDArray[np.bool_]:
+        """Whether each catalogue's likelihood-ratio region holds one law, (nodes,)."""
+        drop = best.log_likelihood - self.evaluate(log_shape[None])[0]
+        # Wilks: twice the drop is χ², with a degree of freedom for each slope.
+        return gammainc(best.slopes.shape[1] / 2, np.maximum(drop, 0)) < level

@@ -7,7 +7,7 @@ import numpy as np
 from .dirichlet import DirichletPosterior
 from .hmc import Target
 from .smooth import SmoothPosterior
-from .validation import Array, finite_array, require
+from .validation import Array, positive_number
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Dirichlet:
     concentration: float = 1.0
 
     def __post_init__(self) -> None:
-        _check_positive("concentration", self.concentration)
+        positive_number("concentration", self.concentration)
 
     def pseudo_counts(self, widths: Array) -> Array:
         counts = self.concentration * widths / widths.mean()
@@ -48,7 +48,7 @@ class Smooth:
     roughness: float = 20.0
 
     def __post_init__(self) -> None:
-        _check_positive("roughness", self.roughness)
+        positive_number("roughness", self.roughness)
 
     def posterior(
         self, table: Array, weights: Array, efficiency: Array, widths: Array, n_chains: int
@@ -59,7 +59,3 @@ class Smooth:
         return SmoothPosterior(
             table, weights, efficiency[seen], centres[seen], widths[seen], self.roughness, n_chains
         )
-
-
-def _check_positive(name: str, value: float) -> None:
-    require(name, value, finite_array(name, value, ndim=0) > 0, "positive")

@@ -5,7 +5,7 @@ import numpy as np
 from .bins import blocks
 from .validation import Array
 
-BLOCK_CELLS = 65_536  # objects × chains: what a processor's cache holds
+CACHED_CELLS = 65_536  # objects × chains: what a processor's cache holds
 NEGLIGIBLE = 1e-15  # in the gradient only, where smaller numbers would underflow
 
 
@@ -18,7 +18,7 @@ class RateLikelihood:
     """
 
     def __init__(self, table: Array, weights: Array, typical: Array, n_chains: int) -> None:
-        size = BLOCK_CELLS // n_chains
+        size = CACHED_CELLS // n_chains
         self._exact = [(table[rows], weights[rows]) for rows in blocks(len(table), size)]
         table, weights = _merge_like_rows(table, weights, typical)
         self._rough = []

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import chdtrc, chdtri
 
-from .validation import Array, finite_array, require, whole_number
+from .intervals import tails
+from .validation import Array, finite_array, whole_number
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,7 @@ class NoiseLikelihood:
         return float(beyond_low - beyond_high)
 
     def _chi_squared_bounds(self, level: float) -> Array:
-        require("level", level, 0 < level < 1, "between 0 and 1")
-        return chdtri(self.power, [(1 - level) / 2, (1 + level) / 2])
+        return chdtri(self.power, tails(level))
 
 
 @dataclass(frozen=True)

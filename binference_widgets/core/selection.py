@@ -67,9 +67,7 @@ class SelectionExperiment:
     def fit(self, histograms: Array, likelihood: str) -> Cell:
         process = self.process(histograms, likelihood)
         best = process.maximise(BASIS, [0.6], [2.0])
-        drop = best.log_likelihood - process.evaluate(self.log_shape.repeat(len(histograms), 0))[0]
-        # Wilks: with one parameter, twice the drop in ln L to the truth is chi-squared.
-        return Cell(best.slopes[:, 0], gammainc(0.5, np.maximum(drop, 0)) < LEVEL, best.bounded)
+        return Cell(best.slopes[:, 0], process.covers(best, self.log_shape[0], LEVEL), best.bounded)
 
     def two_by_two(
         self, n_detected: int, n_surveys: int, seed: Seed

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .likelihoods import Likelihoods
-from .validation import Array, errors_for, finite_array, require
+from .validation import Array, errors_for, finite_array, positive_number, require
 
 MAX_OBJECTS = 1000  # beyond this the grid of widths is too coarse for the posterior
 
@@ -86,8 +86,8 @@ def marginalise_width(
     allowed = f"from 1 to {MAX_OBJECTS}"
     require("the number of values", len(values), 1 <= len(values) <= MAX_OBJECTS, allowed)
     require("errors", errors, errors > 0, "positive")
-    for name, scale in (("centre_sd", centre_sd), ("width_scale", width_scale)):
-        require(name, scale, finite_array(name, scale, ndim=0) > 0, "positive")
+    positive_number("centre_sd", centre_sd)
+    positive_number("width_scale", width_scale)
     scales = np.r_[errors, width_scale]
     top = max(scales.max(), centre_sd, np.abs(values).max())
     widths = np.geomspace(1e-5 * scales.min(), 1e5 * top, 2000)[:, None]

@@ -5,19 +5,20 @@ from dataclasses import replace
 import numpy as np
 
 from .fit import PopulationFit
+from .intervals import tails
 from .validation import Array
 
 ENOUGH_DRAWS = 2000
 
 
-def count_interval(fit: PopulationFit, probability: float) -> tuple[Array, Array]:
+def count_interval(fit: PopulationFit, level: float) -> tuple[Array, Array]:
     """The realised sample's mean, (bins,), and central interval in whole objects, (2, bins)."""
     n_chains, n_draws, _ = fit.draws.shape
     # Each draw places every object, so use no more of them than an interval needs.
     stride = max(1, n_chains * n_draws // ENOUGH_DRAWS)
     counts = replace(fit, draws=fit.draws[:, ::stride]).sample_counts
-    ends = [(1 - probability) / 2, (1 + probability) / 2]
-    return counts.mean(axis=(0, 1)), np.quantile(counts, ends, axis=(0, 1), method="inverted_cdf")
+    interval = np.quantile(counts, tails(level), axis=(0, 1), method="inverted_cdf")
+    return counts.mean(axis=(0, 1)), interval
 
 
 def running_total_errors(draws: Array) -> tuple[Array, Array]:

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
-from .photons import PhotonCounter
+from .bins import blocks
+from .photons import MAGNITUDES_PER_E_FOLD, PhotonCounter
 from .point_process import Grid, PointProcess
-from .validation import Array, errors_for, finite_array, require
+from .validation import Array, errors_for, finite_array, positive_number, require
 
 LIKELIHOODS = ("marginal", "extra_efficiency", "point")  # Loredo's equations 8, 9 and 11.
 FINE_STEP = 0.0025
@@ -54,8 +55,7 @@ class Survey:
         counts: ArrayLike = (),
         detector: PhotonCounter | None = None,
     ) -> None:
-        self.area = float(finite_array("area", area, ndim=0))
-        require("area", self.area, self.area > 0, "positive")
+        self.area = positive_number("area", area)
         self.magnitudes = finite_array("magnitudes", () if magnitudes is None else magnitudes)
         self.counts, self.detector = finite_array("counts", counts), detector
         if detector is not None:
@@ -65,7 +65,7 @@ class Survey:
             possible = (self.counts >= least) & (self.counts % 1 == 0)
             require("counts", self.counts, possible, f"whole numbers, {least} or more")
             self.magnitudes = detector.magnitude(self.counts)
-            errors = 2.5 / np.log(10) / np.sqrt(self.counts)
+            errors = MAGNITUDES_PER_E_FOLD / np.sqrt(self.counts)
         elif len(self.counts):
             raise ValueError("counts need a detector: pass detector=PhotonCounter(...)")
         self.lacks_errors = errors is None and len(self.magnitudes) > 0
@@ -219,8 +219,8 @@ def point_process(surveys: Sequence[Survey], grid: Grid, likelihood: str) -> Poi
             raise ValueError(f"surveys[{number}]: {error}") from error
         exact += grid.spread(m[None, ~blurred], 1.0)[0]
         rows = np.flatnonzero(blurred)
-        for start in range(0, len(rows), 256):  # Small blocks stay in the processor's cache.
-            block = rows[start : start + 256]
+        for part in blocks(len(rows), 256):  # Small blocks stay in the processor's cache.
+            block = rows[part]
             sources[filled : filled + len(block)] = survey.source_table(
                 grid, block, with_efficiency=likelihood == "extra_efficiency"
             )

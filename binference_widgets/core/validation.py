@@ -50,3 +50,15 @@ def whole_number(name: str, value: object, least: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise ValueError(f"{name} must be a whole number, {least} or more, but it is {value!r}")
     return int(value)
+
+
+def positive_number(name: str, value: ArrayLike) -> float:
+    number = finite_array(name, value, ndim=0)
+    require(name, value, number > 0, "positive")
+    return float(number)
+
+
+def probability(name: str, value: ArrayLike) -> float:
+    number = finite_array(name, value, ndim=0)
+    require(name, value, 0 < number < 1, "between 0 and 1")
+    return float(number)

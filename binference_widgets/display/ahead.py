@@ -19,9 +19,12 @@ SEND_EVERY = 0.12
 # When the machine is short of cores, give way for this many times as long as we had to wait.
 GIVE_WAY, LONGEST_PAUSE = 8, 2.0
 
+# A control's name and a value for it, with the other controls as they stand.
+Stop = tuple[str, Any]
+
 
 class Ahead:
-    """Covers the slider last moved, the next click on any quick control, and the main slider.
+    """Covers the slider in hand, the next click on any quick control, and the main slider.
 
     It is idle until a browser asks for frames.
     """
@@ -34,11 +37,11 @@ class Ahead:
     ) -> None:
         self._controls, self._make, self._send = controls, make, send
         self._loop: asyncio.AbstractEventLoop | None = None
-        # Each stop is (a control's name, its value), with the other controls as they stand.
-        self._queue: deque[tuple[str, Any]] = deque()
-        self._made: set[tuple[str, Any]] = set()
-        self._batch: list[Frame] = []
-        self._due = self._sent_at = 0.0
+        self._queue: deque[Stop] = deque()
+        self._made: set[Stop] = set()
+        self._batch: dict[Stop, Frame] = {}
+        self._held: list[Control] = []
+        self._due = self._rested_at = self._sent_at = 0.0
         self._running = False
 
     def start(self, settings: Settings) -> None:
@@ -47,23 +50,27 @@ class Ahead:
         if loop is not self._loop:
             self._loop, self._running = loop, False
         self.plan(settings, [])
-        self._due = 0.0
+        self._rested_at = 0.0
 
     def plan(self, settings: Settings, changed: Sequence[Control]) -> None:
-        if self._loop is None or self._loop.is_closed():
-            return
+        """Follow a change of settings."""
         moved = changed[0] if len(changed) == 1 else None
         # A control's move leaves its own frames good and outdates all others.
         self._made = {stop for stop in self._made if moved and stop[0] == moved.name}
-        if not self._made:
-            self._batch = []
+        self._batch = {stop: frame for stop, frame in self._batch.items() if stop in self._made}
         self._made |= {(name, getattr(settings, name)) for name in self._controls.readable}
-        main = self._controls.main
-        held = [moved] if isinstance(moved, Slider) and not moved.slow else []
+        self._rested_at = time.monotonic() + (LONG_REST if self._controls.main.slow else REST)
+        self.take_hold(settings, moved)
+
+    def take_hold(self, settings: Settings, control: Control | None) -> None:
+        """Put a control's frames first, if it is a quick slider."""
+        if self._loop is None or self._loop.is_closed():
+            return
+        self._held = [control] if isinstance(control, Slider) and not control.slow else []
         clicked = [c for c in self._controls.values() if not (c.slow or isinstance(c, Slider))]
-        wanted = ((c.name, v) for c in (*held, *clicked, main) for v in c.next_values(settings))
+        in_order = *self._held, *clicked, self._controls.main
+        wanted = ((c.name, value) for c in in_order for value in c.next_values(settings))
         self._queue = deque(stop for stop in dict.fromkeys(wanted) if stop not in self._made)
-        self._due = time.monotonic() + (LONG_REST if main.slow else REST)
         if not self._running:
             self._running = True
             self._loop.call_soon_threadsafe(self._turn, self._loop)
@@ -75,16 +82,22 @@ class Ahead:
         with DRAWING:
             if loop is not self._loop:
                 return
-            if self._batch and (not self._queue or time.monotonic() > self._sent_at + SEND_EVERY):
-                self._send(self._batch)
-                self._batch, self._sent_at = [], time.monotonic()
-            if not self._queue:
-                self._running = False
-                return
-            if time.monotonic() >= self._due:
+            if self._may_make_one():
                 self._make_one()
-            # Never zero: the kernel needs a few turns to take a waiting message off its socket.
-            loop.call_later(max(self._due - time.monotonic(), 0.001), self._turn, loop)
+            if self._batch and (not self._queue or time.monotonic() > self._sent_at + SEND_EVERY):
+                self._send(list(self._batch.values()))
+                self._batch, self._sent_at = {}, time.monotonic()
+            self._running = bool(self._queue)
+            if self._running:
+                # Never zero: the kernel needs a few turns to take a waiting message off its socket.
+                loop.call_later(0.001 if self._may_make_one() else 0.02, self._turn, loop)
+
+    def _may_make_one(self) -> bool:
+        if not self._queue:
+            return False
+        # The next move would outdate all but the held slider's frames, so those others wait.
+        in_hand = self._controls[self._queue[0][0]] in self._held
+        return time.monotonic() >= max(self._due, 0.0 if in_hand else self._rested_at)
 
     def _make_one(self) -> None:
         started, cpu = time.monotonic(), time.thread_time()
@@ -92,7 +105,7 @@ class Ahead:
         self._made.add(stop)
         # The error shows if the user goes to that stop.
         with suppress(Exception):
-            self._batch.append(self._make(*stop))
+            self._batch[stop] = self._make(*stop)
         now, cost = time.monotonic(), time.thread_time() - cpu
         if cost > DEAREST_FRAME:
             self._queue.clear()

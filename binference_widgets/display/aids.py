@@ -22,3 +22,8 @@ def ceiling(value: float) -> float:
 def count(number: int, noun: str, plural: str | None = None) -> str:
     """'1 object', '2,000 objects'."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def minus_signs(text: str) -> str:
+    """Numbers as the axes write them: '-0.5' becomes '−0.5'."""
+    return text.replace("-", "−")

@@ -42,8 +42,7 @@ class Control(TraitType):
 
     `label` stands beside the widget. `slow` marks a control whose change takes more than a few
     tens of milliseconds: it waits for the hand to rest, and gets no frames ahead unless it is the
-    main slider. `folded` keeps
-    it under "More controls".
+    main slider. `folded` keeps it under "More controls".
     """
 
     name: str

@@ -19,6 +19,7 @@ from .controls import ControlError, ControlSet, Number, Settings, Switch, differ
 from .dashboard import Dashboard, close_widget
 from .picture import DRAWING, house_style
 from .stage import Stage
+from .style import GREY
 from .view import View
 from .zoomable import Zoomable
 
@@ -83,6 +84,12 @@ class Explorer(widgets.VBox):
         """
         return self._stage.picture.add_panels(count, split)
 
+    def needs_truth(self, axes: Axes) -> None:
+        """Say why `axes` are bare while the truth is hidden."""
+        note = axes.text(0.5, 0.7, "Needs the truth", ha="center", va="center", color=GREY)
+        note.set(transform=axes.transAxes, backgroundcolor="white")
+        self._stage.excuses.append(note)
+
     def cached(self, function: Callable[..., T], *args: Any, **kwargs: Any) -> T:
         """`function(*args, **kwargs)`, remembered while the other controls move."""
         return self._stage.memo.call(function, *args, **kwargs)
@@ -115,7 +122,7 @@ class Explorer(widgets.VBox):
             slow=self._controls.slow,
         )
         self._view.show(frame, outdate_others=False)
-        self._view.on_msg(self._view_appeared)
+        self._view.on_msg(self._hear)
         self._ahead = Ahead(self._controls, stage.frame_at, self._view.send_ahead)
         screen = [stage.zoomable.canvas, self._view] if stage.zoomable else [self._view]
         super().__init__(self._dashboard.lay_out(screen), _dom_classes=["bw-explorer"])
@@ -279,7 +286,12 @@ class Explorer(widgets.VBox):
         self._dashboard.show(settings)
         self._ahead.plan(settings, changed)
 
-    def _view_appeared(self, *_: Any) -> None:
+    def _hear(self, _: object, message: dict[str, str], buffers: object) -> None:
+        """The view has come into sight, or the user has reached for one of the controls."""
         with DRAWING:
-            if self._open and not self._stage.zoomable:
+            if not self._open or self._stage.zoomable:
+                return
+            if "held" in message:
+                self._ahead.take_hold(self._settings, self._controls.get(message["held"]))
+            else:
                 self._ahead.start(self._settings)

@@ -28,6 +28,7 @@ class Stage:
         self.layers = Layers(self.picture)
         self.pinned: Pin | None = None
         self.zoomable: Zoomable | None = None
+        self.excuses: list[Artist] = []  # shown only while the truth is hidden
         self._hidden: list[Artist] = []
 
     def proposed(self, changes: dict[str, Any]) -> Settings:
@@ -50,6 +51,8 @@ class Stage:
         self._hidden = [artist for artist in secrets if artist.get_visible()]
         for artist in self._hidden:
             artist.set_visible(False)
+        for excuse in self.excuses:
+            excuse.set_visible(not settings.show_truth)
         if self.pinned:
             self.pinned.refresh()
         self.picture.arrange(settings.presentation)

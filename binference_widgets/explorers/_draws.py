@@ -1,5 +1,7 @@
 """One panel with four ways to look at a fit's draws, for what a band cannot show."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -7,6 +9,9 @@ from ..core.fit import PopulationFit
 from ..core.validation import Array
 from ..display import style
 from ..display.aids import steps
+
+if TYPE_CHECKING:
+    from .posterior import PosteriorResult
 
 DETAILS = ("correlations", "single draws", "sums of bins", "chains")
 N_TRACED = 200
@@ -38,16 +43,15 @@ class DrawsPanel:
         (self.sound,) = axes.plot([], [], label="From the draws", **style.SOUND)
         (self.unsound,) = axes.plot([], [], label="Not converged", **style.FLAWED_3)
 
-    def show(
-        self, detail: str, fit: PopulationFit, top: float, errors: Array, quadrature: Array
-    ) -> None:
-        """`top` is the largest fraction to make room for; the errors are of the running total."""
+    def show(self, detail: str, result: "PosteriorResult", top: float) -> None:
+        """`top` is the largest fraction to make room for."""
+        fit, errors = result.fit, result.sum_errors
         axes, edges, width = self.axes, fit.edges, fit.edges[1] - fit.edges[0]
         span = edges[0], edges[-1]
         sums, square = detail == "sums of bins", detail == "correlations"
-        self.matrix.set(data=fit.correlation, extent=(*span, *span), visible=square)
+        self.matrix.set(data=result.correlation, extent=(*span, *span), visible=square)
         self.key.set_visible(square)
-        self.quadrature.set(data=(edges, quadrature), visible=sums)
+        self.quadrature.set(data=(edges, result.quadrature_errors), visible=sums)
         self.sound.set(data=(edges, errors), visible=sums and fit.converged)
         self.unsound.set(data=(edges, errors), visible=sums and not fit.converged)
         for line in self.peers:
@@ -71,8 +75,9 @@ class DrawsPanel:
             axes.set(ylabel="Density", xlim=(0, len(trace)), ylim=(0, top / width))
 
 
-def highest(detail: str, fit: PopulationFit, quadrature: Array) -> float:
+def highest(detail: str, result: "PosteriorResult") -> float:
     """The largest fraction that the panel has to show."""
+    fit, quadrature = result.fit, result.quadrature_errors
     shown = {"single draws": _single_draws(fit), "sums of bins": quadrature, "chains": _traces(fit)}
     return float(np.max(shown.get(detail, 0)))
 

@@ -19,7 +19,7 @@ from ..display import style
 from ..display.aids import ceiling, steps
 from ..display.controls import Choice, Number, Settings, Slider, Switch
 from ..display.explorer import Explorer
-from ._band import LEVEL, PRIORS, Band, prior_named
+from ._band import PRIORS, Band, prior_named
 
 _OF_THE_FIT: dict[str, Any] = {"slow": True, "folded": True}
 
@@ -166,15 +166,14 @@ class CatalogueExplorer(Explorer):
             _span(self.one, "Errors from measured value", -4.5, 4.5, log=False)
         else:
             _span(self.one, settings.value, edges[0], edges[-1], log=result.log)
-        fit, shown, check = result.fit, result.shown, result.prediction
+        shown, check = result.shown, result.prediction
         measured = 100 * result.counts / len(result.catalogue.values)
         stack = nothing if result.stack is None else 100 * result.stack
-        interval = np.array([nothing] * 2) if fit is None else 100 * fit.interval(LEVEL)
-        mean = nothing if fit is None else 100 * fit.mean
+        band = np.array([nothing] * 3) if result.band is None else 100 * result.band
         self.measured.set_data(*steps(edges, measured))
         self.stack.set_data(*steps(edges, stack))
-        self.band.show(edges, mean, interval)
-        self.left.set_ylim(0, min(ceiling(np.nanmax([measured, stack, mean, interval[1]])), 105))
+        self.band.show(edges, band[0], band[1:])
+        self.left.set_ylim(0, min(ceiling(np.nanmax([measured, stack, *band])), 105))
 
         self.likelihood.set_data(*(shown.likelihood if shown else ([], [])))
         self.posterior.set_data(*(shown.posterior if shown else ([], [])))

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..core import Likelihoods, em_path, mock
+from ..core import em_path, mock
 from ..core.validation import Array
 from ..display import style
-from ..display.aids import ceiling, count, steps
+from ..display.aids import ceiling, count, minus_signs, steps
 from ..display.controls import Choice, Settings, Slider
 from ..display.explorer import Explorer
 
@@ -49,13 +49,10 @@ class EMResult:
 
 
 def _run(shape: str, n_objects: int, error: float, n_bins: int, seed: int) -> EMResult:
-    edges = np.linspace(mock.LOW, mock.HIGH, n_bins + 1)
-    _, measured = mock.catalogue(mock.SHAPES[shape], n_objects, error, seed)
-    likelihoods = Likelihoods.from_gaussian(measured, error, edges)
-    path, truth = em_path(likelihoods, LAST_STEP), mock.SHAPES[shape].fractions(edges)
-    return EMResult(
-        1, edges, truth, path, likelihoods.log_likelihood(path), mock.distance(path, truth)
-    )
+    sample = mock.binned(shape, n_objects, error, n_bins, seed)
+    path = em_path(sample.likelihoods, LAST_STEP)
+    scores = sample.likelihoods.log_likelihood(path), mock.distance(path, sample.truth)
+    return EMResult(1, sample.likelihoods.edges, sample.truth, path, *scores)
 
 
 class EMExplorer(Explorer):
@@ -90,8 +87,7 @@ class EMExplorer(Explorer):
         here: style.Style = style.points(style.SOUND, 11) | {"zorder": 7, "clip_on": False}
         (self.gain_here,) = self.upper.plot([], [], **here)
         (self.distance_here,) = self.lower.plot([], [], **here)
-        self.blank = self.lower.text(0.5, 0.5, "Needs the truth", ha="center", va="center")
-        self.blank.set(transform=self.lower.transAxes, color=style.GREY)
+        self.needs_truth(self.lower)
         self.truth_only = [self.truth, self.distance, self.distance_here]
         self.pinnable = [self.estimate]
 
@@ -113,14 +109,14 @@ class EMExplorer(Explorer):
         # Even the scale of the distance would hint at a hidden truth.
         furthest = 100 * result.distances[1:].max() if settings.show_truth else 100
         self.lower.set_ylim(0, min(ceiling(max(furthest, 1)), 100))
-        self.blank.set_visible(not settings.show_truth)
 
     def describe(self, result: EMResult, settings: Settings) -> str:
         stack = ", the stack," if result.step == 1 else ""
+        score = minus_signs(f"{result.log_likelihood:.4f}")
         fit = (
             f"At step {result.step}{stack} the mean log-likelihood of "
-            f"{count(settings.n_objects, 'object')} is {result.log_likelihood:.4f}"
-        ).replace("is -", "is −")
+            f"{count(settings.n_objects, 'object')} is {score}"
+        )
         if not settings.show_truth:
             return f"{fit}."
         wrong = f"{result.distance:.1%} of the population is in the wrong bins"

@@ -7,6 +7,7 @@ import numpy as np
 from ..core.line_fit import LineFit, fit_line, mock_points
 from ..core.validation import Array
 from ..display import style
+from ..display.aids import minus_signs
 from ..display.controls import Settings, Slider
 from ..display.explorer import Explorer
 
@@ -114,7 +115,7 @@ class LineFitExplorer(Explorer):
 
     def describe(self, result: LineFits, settings: Settings) -> str:
         slopes = ", ".join(f"{LOOKS[m][0]} {fit.slope:z.2f}" for m, fit in result.fits.items())
-        text = f"Best slopes from {settings.n_points:,} points: {slopes}.".replace("-", "−")
+        text = minus_signs(f"Best slopes from {settings.n_points:,} points: {slopes}.")
         if any(fit.slope in SLOPE_RANGE for fit in result.fits.values()):
             text += f" No slope steeper than {SLOPE_RANGE[1]} was tried."
         if not settings.show_truth:
@@ -122,7 +123,7 @@ class LineFitExplorer(Explorer):
         bounds = {LOOKS[m][0]: fit.interval(LEVEL) for m, fit in result.fits.items()}
         held = [name for name, (low, high) in bounds.items() if low <= settings.slope <= high]
         which = {0: "no method", len(LOOKS): "every method"}.get(len(held)) or _only(held)
-        truth = f"{settings.slope:g}".replace("-", "−")
+        truth = minus_signs(f"{settings.slope:g}")
         return f"{text} The true slope, {truth}, lies in the {LEVEL:.0%} interval of {which}."
 
 

@@ -47,7 +47,7 @@ class MalmquistExplorer(Explorer):
         left.axhline(0, **style.GUIDE)
         self.biases = {m: left.plot([], [], label=m.title(), **METHODS[m])[0] for m in METHODS}
         self.biases["malmquist"].set_zorder(6)  # Or it would hide when the density is uniform.
-        self.hint = left.text(60, 10, "Show the truth to see", ha="center", color=style.GREY)
+        self.needs_truth(left)
         right.set(title="Is the map right?", xlim=EDGES[[0, -1]], yscale="log", ylim=DENSITIES)
         right.set(xlabel="Distance", ylabel="Density (background = 1)")
         right.set_yticks([0.1, 0.2, 0.5, 1, 2, 5, 10])
@@ -59,7 +59,6 @@ class MalmquistExplorer(Explorer):
         self.truth_only = [self.truth, *self.biases.values()]
 
     def draw(self, result: Malmquist, settings: Settings) -> None:
-        self.hint.set_visible(not settings.show_truth)
         for method, line in self.biases.items():
             line.set_data((EDGES[:-1] + EDGES[1:]) / 2, 100 * result.biases[method])
         r, (low, middle, high) = DISTANCES[IN_VIEW], result.band[:, IN_VIEW]

@@ -5,13 +5,13 @@ from typing import Literal
 
 import numpy as np
 
-from ..core import Likelihoods, em_path, fit_population, maximum_likelihood, mock
+from ..core import em_path, fit_population, maximum_likelihood, mock
 from ..core.diagnostics import MAX_R_HAT, MIN_ESS
 from ..core.fit import PopulationFit
 from ..core.summaries import neighbour_correlation, running_total_errors
 from ..core.validation import Array
 from ..display import style
-from ..display.aids import steps
+from ..display.aids import minus_signs, steps
 from ..display.controls import Choice, Settings, Slider
 from ..display.explorer import Explorer
 from ._band import CONCENTRATIONS, LEVEL, PRIORS, Band, coarse_bins_remark, prior_named
@@ -26,6 +26,9 @@ class PosteriorResult:
 
     fit: PopulationFit
     sampler: str  # the one that ran
+    mean: Array  # (bins,) fractions
+    interval: Array  # (2, bins), 68%
+    correlation: Array  # (bins, bins)
     truth: Array  # (bins,) fractions, like the next two
     stack: Array
     maximum: Array
@@ -37,18 +40,20 @@ class PosteriorResult:
 def _run(
     shape: str, n_objects: int, error: float, n_bins: int, prior: str, sampler: str, seed: int
 ) -> PosteriorResult:
-    edges = np.linspace(mock.LOW, mock.HIGH, n_bins + 1)
-    _, measured = mock.catalogue(mock.SHAPES[shape], n_objects, error, seed)
-    likelihoods = Likelihoods.from_gaussian(measured, error, edges)
+    sample = mock.binned(shape, n_objects, error, n_bins, seed)
+    likelihoods = sample.likelihoods
     method: Literal["gibbs", "hmc"] = "gibbs" if sampler == "Gibbs" else "hmc"
     fit = fit_population(likelihoods, prior_named(prior), method=method, seed=seed, progress=False)
     return PosteriorResult(
         fit,
         sampler,
-        mock.SHAPES[shape].fractions(edges),
+        fit.mean,
+        fit.interval(LEVEL),
+        correlation := fit.correlation,
+        sample.truth,
         em_path(likelihoods, 1)[1],
         maximum_likelihood(likelihoods).fractions,
-        neighbour_correlation(fit.correlation),
+        neighbour_correlation(correlation),
         *running_total_errors(fit.draws),
     )
 
@@ -108,7 +113,7 @@ class PosteriorExplorer(Explorer):
     def draw(self, result: PosteriorResult, settings: Settings) -> None:
         fit, top = result.fit, _top(result)
         edges, widths = fit.edges, np.diff(fit.edges)
-        band = edges, fit.mean / widths, fit.interval(LEVEL) / widths
+        band = edges, result.mean / widths, result.interval / widths
         self.band.show(*band, visible=fit.converged)
         self.unsound.show(*band, visible=not fit.converged)
         for stamp in self.stamps:
@@ -122,8 +127,7 @@ class PosteriorExplorer(Explorer):
         self.maximum.set_data(centres[~above], heights[~above])
         self.maximum_above.set_data(centres[above], heights[above])
         self.left.set_ylim(0, top / widths[0])
-        errors = result.sum_errors, result.quadrature_errors
-        self.draws.show(settings.detail, fit, _detail_top(result, settings), *errors)
+        self.draws.show(settings.detail, result, _detail_top(result, settings))
 
     def describe(self, result: PosteriorResult, settings: Settings) -> str:
         fit = result.fit
@@ -140,8 +144,8 @@ class PosteriorExplorer(Explorer):
             ]
         if result.sampler != settings.sampler:
             sentences.append("Gibbs needs a Dirichlet prior.")
-        drawn = result.maximum, result.stack, fit.interval(LEVEL)
-        right = highest(settings.detail, fit, result.quadrature_errors)
+        drawn = result.maximum, result.stack, result.interval
+        right = highest(settings.detail, result)
         if max(f.max() for f in drawn) > _top(result) or right > _detail_top(result, settings):
             sentences.append("Some values run off the top.")
         return " ".join(sentences)
@@ -163,7 +167,7 @@ def _detail_top(result: PosteriorResult, settings: Settings) -> float:
 
 
 def _scores(result: PosteriorResult) -> str:
-    estimates = np.array([result.fit.mean, result.stack, result.maximum])
+    estimates = np.array([result.mean, result.stack, result.maximum])
     mean, stack, maximum = mock.distance(estimates, result.truth)
     return (
         f"The fit's mean has {mean:.0%} of the population in the wrong bins, the stack {stack:.0%} "
@@ -179,5 +183,5 @@ def _detail(result: PosteriorResult, settings: Settings) -> str:
             f"{result.sum_errors[middle]:.3f}; quadrature gives "
             f"{result.quadrature_errors[middle]:.3f}."
         )
-    median = f"{result.neighbour_correlation:z.2f}".replace("-", "−")
+    median = minus_signs(f"{result.neighbour_correlation:z.2f}")
     return f"The median correlation between neighbouring bins is {median}."

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core import Likelihoods, fit_population, mock
+from ..core import fit_population, mock
 from ..core.summaries import count_interval
 from ..core.validation import Array
 from ..display import style
@@ -40,15 +40,13 @@ class SampleResult:
 
 
 def _run(shape: str, n_objects: int, error: float, n_bins: int, seed: int) -> SampleResult:
-    edges = np.linspace(mock.LOW, mock.HIGH, n_bins + 1)
-    true, measured = mock.catalogue(mock.SHAPES[shape], n_objects, error, seed)
-    likelihoods = Likelihoods.from_gaussian(measured, error, edges)
-    fit = fit_population(likelihoods, seed=seed, progress=False)
-    histogram = np.histogram(measured, edges)[0]
+    sample = mock.binned(shape, n_objects, error, n_bins, seed)
+    fit = fit_population(sample.likelihoods, seed=seed, progress=False)
+    histogram = np.histogram(sample.measured, fit.edges)[0]
     return SampleResult(
-        edges,
-        n_objects * mock.SHAPES[shape].fractions(edges),
-        np.histogram(true, edges)[0],
+        fit.edges,
+        n_objects * sample.truth,
+        np.histogram(sample.true, fit.edges)[0],
         histogram,
         n_objects - int(histogram.sum()),
         *count_interval(fit, LEVEL),

@@ -96,8 +96,7 @@ class ShrinkageExplorer(Explorer):
         (self.misses,) = score.plot([], [], label="Shrunk", **style.SOUND)
         (self.here,) = score.plot([], [], **style.points(style.SOUND, 12))
         self.preferred = score.axvline(0, label="Preferred width", **style.GUIDE)
-        self.hint = score.text(0.5, 0.5, "Show the truth\nto see", transform=score.transAxes)
-        self.hint.set(ha="center", color=style.GREY, backgroundcolor="white")
+        self.needs_truth(score)
         self.truth_only = [self.true, self.raw_miss, self.misses, self.here]
         self.pinnable = [self.population, self.posterior]
 
@@ -114,7 +113,6 @@ class ShrinkageExplorer(Explorer):
         shown = np.r_[result.measured, result.true, EDGES]
         self.many.set_xlim(np.floor(shown.min()) - 0.1, np.ceil(shown.max()) + 0.1)
 
-        self.hint.set_visible(not settings.show_truth)
         right = max(WIDTHS[-1], result.preferred_width) + 0.05
         self.raw_miss.set_data([0, right], [result.raw_miss] * 2)
         self.misses.set_data(WIDTHS, result.misses)

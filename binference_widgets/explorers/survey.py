@@ -9,7 +9,7 @@ from ..core.mock_surveys import TRUTH, CountingExperiment
 from ..core.photons import PhotonCounter
 from ..core.validation import Array
 from ..display import style
-from ..display.aids import count
+from ..display.aids import count, minus_signs
 from ..display.controls import Settings, Slider
 from ..display.explorer import Explorer
 
@@ -160,4 +160,4 @@ class SurveyExplorer(Explorer):
             sentences.append("A fit with no peak has no curve.")
         if result.histogram[result.edges[1:] < result.magnitudes[0]].any():
             sentences.append("The first survey's bright end runs off its panel.")
-        return " ".join(sentences).replace("-", "−")
+        return minus_signs(" ".join(sentences))

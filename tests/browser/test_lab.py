@@ -143,8 +143,13 @@ def test_a_drag_works_while_a_cell_runs_and_after_a_restart(lab):
     notebook = lab.open("e = bw.EMExplorer(); e")
     view = notebook.explorer()
     view.wait_for_frames(207)
+    view.control("n_bins").hover()
+    view.wait_for_frames(207 + 59)
     wait = "import os, time\\nwhile not os.path.exists('go'): time.sleep(0.05)"
     notebook.page.evaluate(f'void {notebook.KERNEL}.requestExecute({{code: "{wait}"}})')
+    view.drag("n_bins", 0.0)
+    expect(view.root.locator(".bw-readout")).to_contain_text(" 0.0% of the population")
+    view.drag("n_bins", 19 / 59)
     view.drag("step", 1.0)
     expect(view.root.locator(".bw-readout")).to_contain_text("At step 200 ")
     (lab.folder / "go").touch()

@@ -207,7 +207,7 @@ def test_least_squares_agrees_with_polyfit_and_running_totals_undercover():
     np.testing.assert_allclose(debiased_counts(survey, edges), [n / 1e3, n / 1e6])
     line, cov = np.polyfit(edges[1:], np.log10(n), 1, w=LN10 * np.sqrt(n), cov="unscaled")
     assert least_squares_slope(survey, edges) == pytest.approx((line[0], cov[0, 0] ** 0.5))
-    with pytest.raises(ValueError, match="edges must be increasing"):
+    with pytest.raises(ValueError, match="edges must be strictly increasing"):
         debiased_counts(survey, edges[::-1])
 
 

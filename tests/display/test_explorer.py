@@ -122,21 +122,33 @@ def test_a_drag_on_a_slow_control_computes_only_its_last_value(fussy):
     assert fussy.computed == (0.3, 0.4)
 
 
-def test_frames_ahead_cover_the_held_slider_the_next_clicks_and_the_main_slider(em, monkeypatch):
-    monkeypatch.setattr("binference_widgets.display.ahead.GIVE_WAY", 0)
-    sent, view = [], view_of(em)
+def frames_sent_after(explorer, act, count):
+    sent, view = [], view_of(explorer)
 
     def receive(_, buffers):
         sent.extend(json.loads(gzip.decompress(buffers[0]))["frames"])
 
-    async def hold():
+    async def watch():
         view.send = receive
-        view._handle_custom_msg("appeared", [])
-        send_move(em, "n_bins", 30)
-        while len(sent) < 58 + 7 + 199:
+        view._handle_custom_msg({"appeared": True}, [])
+        act()
+        while len(sent) < count:
             await asyncio.sleep(0.01)
 
-    off_loop(asyncio.run, asyncio.wait_for(hold(), 120))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("binference_widgets.display.ahead.GIVE_WAY", 0)
+        off_loop(asyncio.run, asyncio.wait_for(watch(), 120))
+    return sent
+
+
+def test_reaching_for_a_slider_sends_its_frames_first_and_the_nearest_first(em):
+    sent = frames_sent_after(em, lambda: view_of(em)._handle_custom_msg({"held": "n_bins"}, []), 4)
+    assert [frame["position"][3] for frame in sent[:4]] == [19, 21, 18, 22]
+    assert em.n_bins == 20
+
+
+def test_frames_ahead_cover_the_held_slider_the_next_clicks_and_the_main_slider(em):
+    sent = frames_sent_after(em, lambda: send_move(em, "n_bins", 30), 58 + 7 + 199)
     stops = [(frame["position"][0], frame["position"][3]) for frame in sent]
     assert set(stops[:58]) == {(1, bins) for bins in range(1, 61) if bins not in (20, 30)}
     clicks = [frame["position"][4:] for frame in sent[58:65]]

@@ -52,9 +52,9 @@ def test_the_readout_claims_no_turn_where_there_is_none(em):
 def test_the_hidden_truth_stays_out_of_the_readout(em):
     em.show_truth = False
     assert "%" not in em.readout
-    assert em.lower.get_ylim() == (0, 100) and em.blank.get_visible()
+    assert em.lower.get_ylim() == (0, 100) and em.lower.texts[0].get_visible()
     em.show_truth = True
-    assert em.lower.get_ylim() == (0, 30) and not em.blank.get_visible()
+    assert em.lower.get_ylim() == (0, 30) and not em.lower.texts[0].get_visible()
 
 
 @pytest.mark.parametrize("shape", mock.SHAPES)

@@ -50,7 +50,7 @@ def test_hiding_the_truth_hides_the_score(explorer):
     explorer.show_truth = False
     assert "miss" not in explorer.readout
     assert not explorer.misses.get_visible()
-    assert explorer.hint.get_visible()
+    assert explorer.score.texts[0].get_visible()
 
 
 def test_one_object_fits_its_panel_at_the_extremes(explorer):

@@ -75,10 +75,24 @@ async function render({ model, el }) {
     });
   }
 
+  function ours(event, selector) {
+    const found = event.target.closest?.(selector);
+    return found?.closest(".bw-explorer")?.contains(el) ? found : undefined;
+  }
+
+  // A hand reaches a slider a moment before it moves it, which is time enough to start on its frames.
+  let held;
+  function reached(event) {
+    const slider = ours(event, ".bw-control.widget-slider");
+    // With a button down, the pointer is only straying from a drag of something else.
+    if (slider === held || (event.type === "pointerover" && event.buttons)) return;
+    held = slider;
+    if (slider) model.send({ held: slider.className.match(/bw-control-(\S+)/)[1] });
+  }
+
   // "New sample" moves the seed here, where the next frame may be waiting already.
   function clicked(event) {
-    if (!event.target.closest?.(".bw-new-sample")) return;
-    if (!event.target.closest(".bw-explorer").contains(el)) return;
+    if (!ours(event, ".bw-new-sample")) return;
     event.stopPropagation();
     seed.set("value", (seed.get("value") + 1) % 2 ** 32);
     seed.save_changes();
@@ -89,7 +103,7 @@ async function render({ model, el }) {
     refresh();
     if (asked || !entries.some((entry) => entry.isIntersecting)) return;
     asked = true;
-    model.send("appeared");
+    model.send({ appeared: true });
   });
 
   model.on("change:frame", receiveState);
@@ -98,13 +112,17 @@ async function render({ model, el }) {
   model.on("change:problem", () => inTurn(() => {}));
   model.on("msg:custom", receiveAhead);
   for (const control of controls) control.on("change", refresh);
-  document.addEventListener("click", clicked, true);
+  const listening = new AbortController();
+  const listeners = { click: clicked, pointerover: reached, pointerdown: reached, focusin: reached };
+  for (const [type, listener] of Object.entries(listeners)) {
+    document.addEventListener(type, listener, { capture: true, signal: listening.signal });
+  }
   receiveState();
   queue.then(() => sighting.observe(el));
 
   return () => {
     for (const control of controls) control.off("change", refresh);
-    document.removeEventListener("click", clicked, true);
+    listening.abort();
     sighting.disconnect();
     unlink();
     player.markStale(false);

@@ -9,6 +9,7 @@ from ..core.fit import PopulationFit
 from ..core.validation import Array
 from ..display import style
 from ..display.aids import steps
+from ._matrix import CorrelationMatrix
 
 if TYPE_CHECKING:
     from .posterior import PosteriorResult
@@ -27,17 +28,7 @@ class DrawsPanel:
     def __init__(self, axes: Axes) -> None:
         self.axes = axes
         axes.set_anchor("W")
-        self.matrix = axes.imshow(
-            [[0]], cmap="PRGn", vmin=-1, vmax=1, origin="lower", interpolation="none"
-        )
-        self.key = axes.inset_axes((1.04, 0, 0.05, 1), label="_key")
-        # An image, since a colorbar's mesh shows stripes in SVG.
-        ramp = np.linspace(1, -1, 65)[:, None]
-        self.key.imshow(
-            ramp, cmap="PRGn", extent=(0, 1, -1, 1), aspect="auto", interpolation="none"
-        )
-        self.key.set(xticks=[], yticks=[-1, 0, 1])
-        self.key.yaxis.tick_right()
+        self.matrix = CorrelationMatrix(axes)
         self.peers = [axes.plot([], [], **look)[0] for look in PEERS]
         (self.quadrature,) = axes.plot([], [], label="In quadrature", **style.FLAWED)
         (self.sound,) = axes.plot([], [], label="From the draws", **style.SOUND)
@@ -49,8 +40,7 @@ class DrawsPanel:
         axes, edges, width = self.axes, fit.edges, fit.edges[1] - fit.edges[0]
         span = edges[0], edges[-1]
         sums, square = detail == "sums of bins", detail == "correlations"
-        self.matrix.set(data=result.correlation, extent=(*span, *span), visible=square)
-        self.key.set_visible(square)
+        self.matrix.show(result.correlation, visible=square)
         self.quadrature.set(data=(edges, result.quadrature_errors), visible=sums)
         self.sound.set(data=(edges, errors), visible=sums and fit.converged)
         self.unsound.set(data=(edges, errors), visible=sums and not fit.converged)

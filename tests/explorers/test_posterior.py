@@ -2,6 +2,8 @@ from contextlib import closing
 
 import numpy as np
 import pytest
+from matplotlib import colormaps
+from matplotlib.image import imread
 
 import binference_widgets as bw
 from binference_widgets.core import mock
@@ -102,3 +104,15 @@ def test_values_above_the_axes_are_remarked(explorer):
     tall = explorer.maximum_above.get_ydata()
     assert len(tall) > 0 and tall == pytest.approx(explorer.left.get_ylim()[1])
     assert len(tall) + len(explorer.maximum.get_ydata()) == 20
+
+
+def test_each_cell_of_the_matrix_has_the_colour_of_its_correlation(tmp_path):
+    with closing(bw.PosteriorExplorer(n_bins=5)) as explorer:
+        explorer.figure.savefig(tmp_path / "figure.png", dpi=explorer.figure.dpi)
+        pixels = imread(tmp_path / "figure.png")[::-1]
+        edges, axes = explorer.result.fit.edges, explorer.figure.axes[1]
+        centres = (edges[1:] + edges[:-1]) / 2
+        x, y = axes.transData.transform(np.c_[centres, centres]).astype(int).T
+        draws = explorer.result.fit.draws.reshape(-1, 5)
+    expected = colormaps["PRGn"]((np.corrcoef(draws.T) + 1) / 2)
+    np.testing.assert_allclose(pixels[y[:, None], x], expected, atol=0.05)

@@ -15,7 +15,7 @@ from traitlets.utils.bunch import Bunch
 
 from . import export, reruns
 from .ahead import Ahead
-from .controls import ControlError, ControlSet, Number, Settings, Switch, differences
+from .controls import Control, ControlError, ControlSet, Number, Settings, Switch, differences
 from .dashboard import Dashboard, close_widget
 from .picture import DRAWING, house_style
 from .stage import Stage
@@ -52,6 +52,13 @@ class Explorer(widgets.VBox):
     pinnable: Sequence[Line2D] | None = None
 
     _open = False
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        # The widget's logger is the one thing that a control may safely hide.
+        taken = set(dir(Explorer)) - {*ControlSet.COMMON, "log"}
+        for name in taken & {name for name, v in vars(cls).items() if isinstance(v, Control)}:
+            raise TypeError(f"every explorer has a {name!r}, so give that control another name")
 
     def compute(self, settings: Settings) -> Any:
         """The numbers on show, as a frozen dataclass."""
@@ -247,6 +254,8 @@ class Explorer(widgets.VBox):
         self._result, self._settings, self._opening = None, *[self._controls.defaults] * 2
 
     def __setattr__(self, name: str, value: Any) -> None:
+        if not self._open and "_stage" in vars(self) and name in self._controls:
+            raise AttributeError(f"{name!r} is a control, so build() must use another name")
         # A misspelt control would otherwise be stored in silence.
         if self._open and not (name[0] == "_" or hasattr(type(self), name) or name in vars(self)):
             raise AttributeError(self._controls.no_such(name))
@@ -264,7 +273,7 @@ class Explorer(widgets.VBox):
         return bundle
 
     def _open_stage(self) -> Stage:
-        if not self._open:
+        if "_stage" not in vars(self):
             raise RuntimeError(f"this {type(self).__name__} is closed; make a new one")
         return self._stage
 

@@ -28,9 +28,8 @@ class PanelLegend:
 
     def measure(self, inches: float) -> int:
         """The rows needed. Hidden entries keep their room, so that revealing one moves nothing."""
-        artists = (
-            a for axes in self._panel for a in axes.get_children() if not isinstance(a, Axis)
-        )
+        children = (child for axes in self._panel for child in axes.get_children())
+        artists = (child for child in children if not isinstance(child, Axis | Axes))
         self._entries = [a for a in artists if str(a.get_label() or "_")[0] != "_"]
         # The widest labels decide, since any of the others may be hidden.
         widths = sorted(_width(str(entry.get_label())) for entry in self._entries)

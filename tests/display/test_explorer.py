@@ -5,6 +5,7 @@ import gzip
 import json
 import subprocess
 import sys
+import warnings
 from contextlib import closing
 
 import matplotlib
@@ -75,6 +76,28 @@ def test_a_misspelt_control_is_refused_with_the_right_name(em):
         bw.EMExplorer(nbins=3)
     with pytest.raises(AttributeError, match="Did you mean 'step'"):
         em.stpe = 3
+
+
+@pytest.mark.parametrize("name", ["keys", "panels", "result"])
+def test_a_control_cannot_take_a_name_that_explorers_need(name):
+    with pytest.raises(TypeError, match=f"every explorer has a '{name}'"):
+        type("Mine", (bw.EMExplorer,), {name: bw.Switch(True, label="Mine")})
+
+
+def test_build_can_reach_the_figure_and_add_an_inset_but_not_replace_a_control():
+    class Inset(bw.EMExplorer):
+        def build(self):
+            super().build()
+            self.figure.axes[0].inset_axes((0.7, 0.7, 0.2, 0.2))
+
+    class Clash(bw.EMExplorer):
+        def build(self):
+            self.error = self.panels(1)
+
+    with warnings.catch_warnings(action="error"), closing(Inset()) as inset:
+        assert len(inset.figure.legends[0].get_texts()) == 3
+    with pytest.raises(AttributeError, match="'error' is a control"):
+        Clash()
 
 
 def test_traits_widgets_and_observers_agree(em):

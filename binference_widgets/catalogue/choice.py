@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from ..core.validation import finite_array, require
 from .columns import Pair, doubt, error_columns, find_column, likely_pairs, listed, two_sided
-from .sheet import Sheet
+from .sheet import PERCENT, Sheet
 
 Error: TypeAlias = str | tuple[str, str] | float
 
@@ -35,10 +35,10 @@ def choose_columns(sheet: Sheet, value: object, error: object) -> tuple[str, Err
     for pair in suggested_pairs(sheet):
         if name in (None, pair.value) and (chosen in (None, pair.error) or type(chosen) is float):
             if chosen is None and (why := doubt(*pair)):
-                raise ValueError(
-                    f"{why}. Make a column of standard deviations in the unit of {pair.value!r}, "
-                    f"or pass error={pair.error!r} if it is one already"
-                )
+                advice = f"Make a column of standard deviations in the unit of {pair.value!r}"
+                if sheet.unit(error_columns(pair.error)[0]) not in PERCENT:
+                    advice += f", or pass error={pair.error!r} if it is one already"
+                raise ValueError(f"{why}. {advice}")
             return pair.value, pair.error if chosen is None else chosen
     others = [column for column in sheet.numeric if column not in error_columns(chosen)]
     if chosen is not None and len(others) == 1:

@@ -22,9 +22,21 @@ _NOT_ONE_SIGMA = {
     "a percentage": r"%|percent|(?<![a-z])pct",
     "a relative error": r"(?<![a-z])(rel(ative)?|frac(tional)?)(err|unc|(?![a-z]))",
     "an error in the logarithm": r"(?<![a-z])(dex(?![a-z])|log)",
-    "a signal-to-noise ratio": r"over[_ ]?err",
+    "a signal-to-noise ratio": r"over[_ ]?err|^(?!.*(err|sig|unc)).*(?<![a-z])s[/2]?nr?(?![a-z])",
+    "a variance or a weight": r"(?<![a-z])(i?var(iance)?|weights?)(?![a-z])",
     "more than one standard deviation": r"(?<![\d.])([23][ _-]?(σ|sig|s[de]?\b)|9[05](?!\d))",
 }
+# Units that end a name, as in mass_kg. Those of a kind differ only by a factor.
+_SUFFIXES = (
+    "kg g mg ug",
+    "km m cm mm um nm au pc kpc mpc",
+    "s ms us ns min h hr day days yr myr gyr",
+    "rad deg arcmin arcsec mas",
+    "jy mjy ujy njy",
+    "kms ms cms",
+    "ev kev mev gev",
+    "mag mmag",
+)
 
 
 class Pair(NamedTuple):
@@ -51,6 +63,8 @@ def find_column(wanted: object, names: Sequence[str], argument: str) -> str:
         _folded,
         lambda name: re.sub(r"[\s_]", "", _folded(name)),
         lambda name: re.sub(r"[\s_]", "", _UNIT.sub("", _folded(name))),
+        # Each accented letter of a file that is not UTF-8 has been read as "�".
+        lambda name: name.encode("ascii", "replace").lower() if "�" in "".join(names) else name,
     ):
         found = [name for name in names if form(name) == form(text)]
         if len(found) == 1:
@@ -145,7 +159,15 @@ def doubt(value: str, error: object) -> str:
                 return f"{name!r} looks like {meaning}"
         if "log" in key(value) and key(value).replace("log", "") in _subjects(name):
             return f"{name!r} may not be the error of the logarithm"
+    suffixes = {_suffix(name) for name in (value, *error_columns(error))}
+    if len(suffixes) == 2 and any(suffixes <= set(kind.split()) for kind in _SUFFIXES):
+        return f"{error!r} looks like an error in another unit"
     return ""
+
+
+def _suffix(name: str) -> str:
+    _, *rest = re.split(r"[_ ]", _folded(name))
+    return rest[-1] if rest else ""
 
 
 def _short_names(name: str) -> set[str]:

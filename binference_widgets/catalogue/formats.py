@@ -101,6 +101,7 @@ def _excel(content: bytes) -> Sheet:
         raise ValueError("it is some other zip archive. Unpack it, or save the table as CSV")
     check_bytes(sum(part.file_size for part in archive.infolist()))
     with pd.ExcelFile(io.BytesIO(content), engine="openpyxl") as book:
+        sheets = []
         for title in book.sheet_names:
             grid = book.parse(title, header=None, dtype=object, nrows=MAX_ROWS + SAMPLE_ROWS)
             head = grid.head(SAMPLE_ROWS).to_numpy()
@@ -109,8 +110,13 @@ def _excel(content: bytes) -> Sheet:
                 body = grid.iloc[layout.start :].reset_index(drop=True).infer_objects()
                 marks = decimal_marks(cell for cell in head.flat if isinstance(cell, str))
                 sheet = replace(named_sheet(body, layout), marks=marks)
-                return _first_of(sheet, len(book.sheet_names), repr(title))
-    raise ValueError("no sheet has rows of numbers")
+                sheets.append(_first_of(sheet, len(book.sheet_names), repr(title)))
+                # A number or two under no header are a cover's date or version.
+                if layout.names or layout.n_regular > 2:
+                    return sheets[-1]
+    if not sheets:
+        raise ValueError("no sheet has rows of numbers")
+    return sheets[0]
 
 
 def _fits(content: bytes) -> Sheet:

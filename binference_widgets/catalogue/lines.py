@@ -33,6 +33,8 @@ def check_widths(body: str, separator: str, width: int, start: int) -> None:
     """Raise for the first line whose cells cannot be matched to the columns."""
     spaced = separator in SPACES
     lines = [one_separator(line, separator) + "\n" for line in body.split("\n")]
+    # One more row, for a quotation that is open at the very end to run over.
+    lines.append(delimiter(separator).join("0" * width))
     reader = csv.reader(lines, delimiter=delimiter(separator), skipinitialspace=True)
     number = start + 1
     try:
@@ -45,7 +47,7 @@ def check_widths(body: str, separator: str, width: int, start: int) -> None:
             if any(cells[width:]):
                 raise ValueError(
                     f"line {number} has {len(cells)} cells, but the table has {width} columns. "
-                    f"Quote any cell with {separator[0]!r} in it"
+                    f"Quote any cell with {separator[0]!r} in it, and keep one table to a file"
                 )
             if spaced and len(cells) < width and any(map(is_number, cells)):
                 raise ValueError(

@@ -1,6 +1,5 @@
 """`read_catalogue`: values and errors that are fit to use, and an account of every other row."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,7 +26,7 @@ from .screening import (
     refuse_second_table,
     summary_rows,
 )
-from .sheet import Sheet
+from .sheet import PERCENT, Sheet
 
 
 class Skipped(NamedTuple):
@@ -121,7 +120,10 @@ def read_catalogue(
     if np.shape(within) != (2,) or not within[0] <= within[1]:
         raise ValueError(f"within must be two numbers, (low, high), but it is {within!r}")
     sheet = open_sheet(source)
-    value, error = choose_columns(sheet, value, error)
+    try:
+        value, error = choose_columns(sheet, value, error)
+    except ValueError as refusal:  # The columns may be in a table that was not read.
+        raise ValueError(". ".join([str(refusal), *sheet.notes])) from None
     flag = None if limit is None else find_column(limit, sheet.names, "limit")
 
     def read(name: str) -> Numbers:
@@ -134,8 +136,7 @@ def read_catalogue(
     if len(quoted) == 2 and _mostly_negative(quoted[1]) and not _mostly_negative(quoted[0]):
         first, second = error_columns(error)
         quoted, error = quoted[::-1], (second, first)
-    wordy = measured.unreadable & quoted[0].unreadable
-    refuse_second_table(sheet, [value, *error_columns(error)], wordy)
+    refuse_second_table(sheet, [value, *error_columns(error)], measured)
     lower, upper = quoted[0].values, quoted[-1].values
 
     if markers is None:
@@ -220,8 +221,8 @@ def _tally(skipped: Sequence[Skipped]) -> str:
 
 def _unit_factor(sheet: Sheet, error: str, value: str, notes: list[str]) -> float:
     """What turns errors into the unit of their values: Gaia's ra is in deg, its error in mas."""
-    theirs, wanted = (_unit(sheet, name) for name in (error, value))
-    if theirs in ("%", "percent") and wanted != theirs:
+    theirs, wanted = sheet.unit(error), sheet.unit(value)
+    if theirs in PERCENT and wanted != theirs:
         raise ValueError(f"error={error!r} is a percentage. Give errors in the unit of {value!r}")
     if not theirs or not wanted or theirs == wanted:
         return 1.0
@@ -234,8 +235,3 @@ def _unit_factor(sheet: Sheet, error: str, value: str, notes: list[str]) -> floa
         return 1.0
     notes.append(f"The errors were converted from {theirs} to {wanted}.")
     return factor
-
-
-def _unit(sheet: Sheet, name: str) -> str:
-    in_name = re.search(r"(?:\s\(|\[)(\D+)[)\]]$", name)
-    return sheet.units.get(name, "").strip("-") or (in_name[1] if in_name else "")

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..core.validation import Array
-from .cells import LIMIT_SIGNS, is_blank
+from .cells import LIMIT_SIGNS, Numbers, is_blank
 from .columns import key, likely_pairs
 from .sheet import Sheet
 
@@ -27,6 +27,9 @@ _SAYS_YES = re.compile(r"[+-]?[1-3](\.0*)?|true|t|yes|y|u|l")
 _SAYS_NO = r"[+-]?0(\.0*)?|false|f|no|n"
 _LIMIT_WORD = (
     "(is)?((upper|lower|up|lo|u|l)?lim(it)?s?(flag)?|ul|censored|nondetection|(?<=is)upper)"
+)
+_REMARK = re.compile(
+    r"\b(no|not|n\.?d|inf|unknown|missing|fail(ed)?|bad|saturated|tbd|see|lost)\b", re.IGNORECASE
 )
 _SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|mean|average|median)\s*:?", re.IGNORECASE)
 _STATISTIC = re.compile(r"st(an)?d?(ard)?(dev(iation)?|err(or)?)?|sd|sem?|min|max|count|n")
@@ -127,15 +130,25 @@ def _flagged(column: pd.Series, pattern: str) -> Mask:
     return column.isin(flags).to_numpy(dtype=bool)
 
 
-def refuse_second_table(sheet: Sheet, names: Sequence[str], wordy: Mask) -> None:
-    """Raise if a row with only words under `names` is the header of some other table."""
-    for row in np.flatnonzero(wordy)[:100]:
-        words = [str(cell).strip() for cell in sheet.cells[list(names)].iloc[row]]
-        if likely_pairs(words) and list(map(key, words)) != list(map(key, names)):
+def refuse_second_table(sheet: Sheet, names: Sequence[str], measured: Numbers) -> None:
+    """Raise if a row of words, with values below it, is the header of some other table."""
+    names = list(dict.fromkeys([*names, *sheet.numeric]))
+    own = [[key(name) for name in names], [key(sheet.units.get(name, "")) for name in names]]
+    for row in np.flatnonzero(measured.unreadable)[:100]:
+        cells = ["" if pd.isna(cell) else str(cell).strip() for cell in sheet.cells.loc[row, names]]
+        words = [cell for cell in cells if not is_blank(cell)]
+        if row in sheet.commented or list(map(key, cells)) in own:
+            continue
+        if _could_be_names(words) and np.isfinite(measured.values[row:]).any():
             raise ValueError(
-                f"Row {row} of {sheet.name} begins a second table, with columns {words}. "
-                "Give each table a file of its own"
+                f"Row {row} of {sheet.name} begins a second table, with columns {words}. Give each "
+                "table a file of its own or, if these are only remarks, empty their cells"
             )
+
+
+def _could_be_names(words: list[str]) -> bool:
+    is_name = [word[0].isalpha() and not _REMARK.search(word) for word in words]
+    return bool(likely_pairs(words)) or (len(set(words)) == len(words) > 1 and all(is_name))
 
 
 def column_numbers(sheet: Sheet) -> Mask:

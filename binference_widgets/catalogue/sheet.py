@@ -1,5 +1,6 @@
 """A table as it was read, before any column has been given a meaning."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from .cells import is_blank, is_number
 MAX_BYTES = 200_000_000
 MAX_ROWS = 2_000_000
 SAMPLE_ROWS = 100
+PERCENT = ("%", "percent")
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +61,11 @@ class Sheet:
             if is_text and 2 * sample.dropna().astype(str).nunique() > len(sample):
                 return name
         return None
+
+    def unit(self, name: str) -> str:
+        """A column's unit, from the table or from brackets in its name; empty if it has none."""
+        in_name = re.search(r"(?:\s\(|\[)(\D+)[)\]]$", name)
+        return self.units.get(name, "").strip("-") or (in_name[1] if in_name else "")
 
     def row_names(self, rows: ArrayLike) -> list[str]:
         """The names in these rows, which are empty if the table has none."""

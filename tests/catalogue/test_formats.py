@@ -40,11 +40,14 @@ def test_excel_with_a_cover_sheet_a_title_and_numbers_typed_as_text(tmp_path):
     rows = [["Fluxes, 2024", ""], ["", ""], ["Flux ", "Flux err"]]
     rows += [[1.5, 0.25], ["", ""], ["2,5", 0.5], [4, 0.125]]
     with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
-        pd.DataFrame([["Read me"]]).to_excel(book, sheet_name="Cover", header=False, index=False)
+        cover = pd.DataFrame([["Read me", ""], ["Version", 2]])
+        cover.to_excel(book, sheet_name="Cover", header=False, index=False)
         pd.DataFrame(rows).to_excel(book, sheet_name="Data", header=False, index=False)
     catalogue = read_catalogue(tmp_path / "book.xlsx", "flux", "flux_err")
     assert (catalogue.values.tolist(), catalogue.errors.tolist()) == (VALUES, ERRORS)
     assert "only 'Data' was read" in catalogue.account
+    with pytest.raises(ValueError, match=r"not a column.*only 'Data' was read"):
+        read_catalogue(tmp_path / "book.xlsx", "mass")
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,30 @@ def test_what_may_not_be_one_standard_deviation_is_used_only_when_named(error):
     assert "looks like" in read_catalogue(table, error=error).account
 
 
-@pytest.mark.parametrize("names", ["W2 W2_sigma", "R90 e_R90", "logg logg_err", "Rel Rel_err"])
+@pytest.mark.parametrize("error", ["snr", "S/N", "M_SNR", "M_var", "ivar", "weight"])
+def test_a_named_column_that_is_no_error_at_all_gets_a_note(error):
+    assert "looks like" in read_catalogue({"M": [1.0], error: [0.1]}, "M", error).account
+
+
+@pytest.mark.parametrize("names", ["mass_kg err_g", "ra_deg ra_err_mas", "Height_m Error_cm"])
+def test_an_error_whose_name_ends_in_another_unit_is_never_guessed(names):
+    with pytest.raises(ValueError, match=r"another unit|Cannot tell"):
+        read_catalogue(table := dict.fromkeys(names.split(), (1.0, 2.0)))
+    assert "another unit" in read_catalogue(table, *names.split()).account
+
+
+def test_a_percentage_is_not_offered_when_it_would_be_refused():
+    with pytest.raises(ValueError, match=r"in the unit of 'd \(km\)'$"):
+        read_catalogue({"d (km)": [1.0], "d_err (%)": [5.0]})
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        *("W2 W2_sigma", "R90 e_R90", "logg logg_err", "Rel Rel_err", "mu sn_err"),
+        *("mass_kg err_kg", "flux_g err_g", "d_pc err_m err_p", "weight weight_err"),
+    ],
+)
 def test_the_name_of_the_value_casts_no_doubt_on_its_error(names):
     assert read_catalogue(dict.fromkeys(names.split(), (1.0, 2.0))).notes == ()
 

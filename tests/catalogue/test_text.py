@@ -110,10 +110,11 @@ def test_tiny_numbers_written_in_full_keep_their_digits():
         (CLEAN + ROWS * 200 + "D,1,2,3,4,5\n", "line 605 has 6 cells"),
         ("z z_err snr\n1.0 0.1 10\n2.0 0.1 20\n0.1 30\n", "line 4 has 2 of the 3 cells"),
         (CLEAN.replace("B", '"B'), "quotation mark on line 3"),
-        (CLEAN + 'D,1.0,"0.1', "EOF inside string"),
+        (CLEAN + 'D,1.0,"0.1', "quotation mark on line 5"),
         (CLEAN.replace("A", '"A').replace("C", 'C"') + ROWS, "quotation mark on line 2"),
         ("z,z,z_err\n1,2,0.1\n", "ambiguous: it could be 'z \\(1\\)', 'z \\(2\\)'"),
         (CLEAN + "\nname,mass,mass_err\nA,50,5\n", "Row 3 .* begins a second table"),
+        (CLEAN + "\nstar,mass,radius\nA,50,5\n", "Row 3 .* begins a second table"),
         ("name,z\nA,1.5 ± 0.1\nB,2.5 ± 0.2\n", "a column of its own"),
         ("name,z,z_err\n", "no rows of numbers"),
         ("", "no rows of numbers"),
@@ -122,6 +123,23 @@ def test_tiny_numbers_written_in_full_keep_their_digits():
 def test_a_doubtful_file_is_refused_with_its_cause(text, cause):
     with pytest.raises(ValueError, match=cause):
         read(text, "z", "z_err")
+
+
+def test_a_second_table_is_refused_even_with_one_error_for_all():
+    with pytest.raises(ValueError, match="second table"):
+        read(CLEAN + "star,mass,radius\nA,50,5\n", "z", 0.1)
+
+
+@pytest.mark.parametrize(
+    "row", ["name,z,z_err", "D,cloudy,cloudy", "D,not seen,unknown", "D,1.2:,0.1:", "D,cloudy,"]
+)
+def test_a_repeated_header_or_a_remark_is_no_second_table(row):
+    assert read(f"{CLEAN}{row}\n{ROWS}").values.tolist() == VALUES * 2
+
+
+def test_an_accented_name_is_found_in_a_file_saved_by_windows():
+    file = io.BytesIO("Länge;Fehler\n1,5;0,1\n".encode("cp1252"))
+    assert read_catalogue(file, "Länge", "Fehler").values.tolist() == [1.5]
 
 
 @pytest.mark.parametrize(("decimal", "expected"), [(",", 1.234), (".", 1234)])

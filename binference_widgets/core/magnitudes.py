@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .grid_posterior import GridPosterior, tabulate
+from .grid_posterior import GridPosterior
 from .laws import LAWS, PIVOT, Curve
 from .magnitude_fit import MagnitudeFit
 from .point_process import Grid, PointProcess
 from .survey import LIKELIHOODS, Survey, point_process
+from .tabulation import tabulate
 from .threads import one_thread
 from .validation import Array, finite_array, require
 

@@ -4,7 +4,7 @@ All three read  ln L = Σ_i ln ∫ f_i(m) σ(m) dm − ∫ ω η(m) σ(m) dm,  a
 Every integral becomes a weighted sum of σ over one shared grid, and so a matrix product.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -87,6 +87,8 @@ class PointProcess:
     """(catalogues, kinds): how many detections of each kind."""
     exact: Array
     """(catalogues, nodes): the detections that are taken as exact points."""
+    support: tuple[int | None, int | None] = (None, None)
+    """The nodes outside which every source is zero, as the ends of a slice."""
 
     @cached_property
     def n_detected(self) -> Array:
@@ -96,7 +98,8 @@ class PointProcess:
         top = log_shape.max(axis=1)
         # Clipped, since arithmetic on numbers near underflow is very slow.
         shape = np.exp(np.maximum(log_shape - top[:, None], -600))
-        sources = np.maximum(shape @ self.sources.T, LEAST_SOURCE)
+        used = slice(*self.support)
+        sources = np.maximum(shape[:, used] @ self.sources[:, used].T, LEAST_SOURCE)
         # Some weights are negative, and under an absurdly steep law could cancel the rest.
         expected = np.maximum(shape @ self.exposure, shape @ np.abs(self.exposure) / 2)
         return top, shape, sources, np.maximum(expected, LEAST_EXPECTED)
@@ -159,9 +162,7 @@ class PointProcess:
                 taken = np.minimum(size, reach[busy])
                 trial = slopes[busy] + step[busy] * (taken / size)[:, None]
                 trial = np.clip(trial, -limits, limits)
-                part = PointProcess(
-                    self.exposure, self.sources, self.repeats[busy], self.exact[busy]
-                )
+                part = replace(self, repeats=self.repeats[busy], exact=self.exact[busy])
                 new = part.derivatives(trial, basis)
                 better = (new[0] > value[busy]) & np.isfinite(new[2]).all(axis=(1, 2))
                 for kept, tried in zip((slopes, *state), (trial, *new), strict=True):

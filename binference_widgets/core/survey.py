@@ -225,4 +225,6 @@ def point_process(surveys: Sequence[Survey], grid: Grid, likelihood: str) -> Poi
                 grid, block, with_efficiency=likelihood == "extra_efficiency"
             )
             filled += len(block)
-    return PointProcess(exposure, sources, np.ones((1, len(sources))), exact[None])
+    used = np.flatnonzero(sources.any(axis=0))
+    support = (int(used[0]), int(used[-1]) + 1) if len(used) else (0, 0)
+    return PointProcess(exposure, sources, np.ones((1, len(sources))), exact[None], support)

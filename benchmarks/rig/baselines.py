@@ -43,14 +43,17 @@ def with_interact(name, **settings):
     explorer = getattr(bw, name)(**settings)
     controls, sliders = ControlSet(type(explorer)), {}
     for key in controls.readable:
-        if not isinstance(controls[key], bw.Number) or controls[key].whole:
-            sliders[key] = controls[key].make_widget().add_class(f"bw-control-{key}")
-            controls[key].show(sliders[key], getattr(explorer, key), explorer.settings)
-            sliders[key].layout.width = "600px" if controls[key] is controls.main else "280px"
+        sliders[key] = controls[key].make_widget().add_class(f"bw-control-{key}")
+        controls[key].show(sliders[key], getattr(explorer, key), explorer.settings)
+        sliders[key].layout.width = "600px" if controls[key] is controls.main else "280px"
     explorer.close()
 
-    def show(**changes):
-        png, readout = redraw(**changes)
+    last = {}
+
+    def show(**values):
+        changed = [key for key in values if key not in last or last[key] != values[key]]
+        last.update(values)
+        png, readout = redraw(**{key: controls[key].read(sliders[key]) for key in changed})
         display(Image(png))
         print(readout)
 
@@ -58,6 +61,12 @@ def with_interact(name, **settings):
     box.layout.flex_flow = "row wrap"
     box.out.layout.width = "100%"
     return box
+
+
+def on_demand(explorer):
+    """The explorer, with no frame ever sent ahead."""
+    explorer._ahead.start = lambda settings: None
+    return explorer
 
 
 def em_in_bqplot():

@@ -19,6 +19,7 @@ class Screen:
     def __init__(self, page, root, picture):
         self.page, self.root, self.picture = page, root, picture
         self.film = []
+        self.first_change = np.nan  # seconds to the first sign of the move last timed
         self.devtools = page.context.new_cdp_session(page)
         self.devtools.on("Page.screencastFrame", self._keep)
         page.evaluate(NOTE_INPUTS)
@@ -71,6 +72,7 @@ class Screen:
             started = self.page.evaluate("window.lastInput") / 1000
             self._wait_for_stillness(before)
         pictures = [(when, self._pixels(data)) for when, data in self.film if when > started]
+        self.first_change = next((t for t, p in pictures if _differ(before, p)), np.nan) - started
         if not pictures or not _differ(before, final := pictures[-1][1]):
             return np.nan
         # The stale marks fade the old picture, so nearness to the final one is what counts.

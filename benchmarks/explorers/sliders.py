@@ -1,0 +1,70 @@
+"""The main slider to pixels, over each kind of link."""
+
+import time
+
+import numpy as np
+
+from benchmarks.explorers.cases import controls_of
+from benchmarks.rig.link import slow_link
+from benchmarks.rig.screen import holding
+from benchmarks.rig.session import on_screen, pinned_lab
+
+ROUND_TRIP, NARROW_BAND = 0.1, 2e6
+# Shares of the main slider's track, in an order that makes every move a visible one.
+PLACES = [0.9, 0.1, 0.7, 0.2, 0.8, 0.3, 1.0, 0.0, 0.6]
+
+
+def places(main):
+    """Each at a stop of its own, and none where the slider opens, so that none is seen twice."""
+    last = len(main.stops) - 1
+    indices = dict.fromkeys(round(share * last) for share in PLACES)
+    return [index / last for index in indices if main.stops[index] != main.default_value]
+
+
+def time_main_slider(screen, main):
+    with holding(screen.page, screen.root.locator(f".bw-control-{main.name}")) as point:
+        times = [
+            screen.latency(lambda s=s: screen.page.mouse.move(*point(s))) for s in places(main)
+        ]
+        strides = min(len(main.stops) - 1, 15)  # so that each move brings a new picture
+        there_and_back = np.abs(np.arange(120) % (2 * strides) - strides) / strides
+        rate = screen.frame_rate([point(share) for share in there_and_back])
+    return np.nanmedian(times), rate
+
+
+def sliders(names):
+    print(f"{'':20} {'link':18} {'ours':>16} {'baseline':>26} ratio")
+    with pinned_lab() as lab, slow_link(lab.port, ROUND_TRIP) as (port, bandwidth):
+        for name in names:
+            main = controls_of(name).main
+            rivals = {"interact": f"with_interact({name!r})"}
+            links = [("local, on demand", None, np.inf)] * (not main.slow)
+            links += [("100 ms", port, np.inf)]
+            links += [("100 ms, 2 Mbit/s", port, NARROW_BAND)]
+            for link, through, bits in links:
+                if name == "EMExplorer" and through:
+                    rivals["bqplot"] = "em_in_bqplot()"
+                bandwidth.value = np.inf
+                notebook, screen = on_screen(lab, f"bw.{name}(seed=1)", through)
+                bandwidth.value = bits
+                notebook.python("e.seed = 0" if through else "e._ahead.stop(); e.seed = 0")
+                started = time.perf_counter()
+                if through:
+                    last = "e._ahead._queue or e._ahead._batch"
+                    while notebook.python(f"print(bool({last}))") == "True":
+                        notebook.page.wait_for_timeout(100)
+                ready = f"  (frames ready in {time.perf_counter() - started:.1f} s)" * bool(through)
+                ours, our_rate = time_main_slider(screen, main)
+                lab.close_notebooks()
+                for rival, code in rivals.items():
+                    bandwidth.value = np.inf
+                    _, screen = on_screen(lab, code, through)
+                    bandwidth.value = bits
+                    theirs, their_rate = time_main_slider(screen, main)
+                    lab.close_notebooks()
+                    print(
+                        f"{name:20} {link:18} {1e3 * ours:5.0f} ms {our_rate:3.0f} fps {rival:>9}",
+                        f"{1e3 * theirs:5.0f} ms {their_rate:3.0f} fps {theirs / ours:5.1f}x",
+                        ready,
+                        flush=True,
+                    )

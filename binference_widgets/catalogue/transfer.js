@@ -7,6 +7,13 @@ function element(tag, className, parent) {
   return parent.appendChild(Object.assign(document.createElement(tag), { className }));
 }
 
+// A box of our own, since the widget's layout may arrive later and reset the style of `el`.
+function rowIn(el, style) {
+  const row = element("div", "", el);
+  row.style.cssText = `display: flex; ${style}`;
+  return row;
+}
+
 function button(label, parent, onclick) {
   const made = element("button", "jupyter-button widget-button", parent);
   Object.assign(made, { textContent: label, onclick }).style.cssText = "width: auto; flex: none";
@@ -14,12 +21,12 @@ function button(label, parent, onclick) {
 
 function renderUpload({ model, el }) {
   const input = Object.assign(element("input", "", el), { type: "file", hidden: true });
-  button(model.get("description"), el, () => input.click());
-  const status = element("span", "bw-upload-status", el);
+  const row = rowIn(el, "align-items: center");
+  button(model.get("description"), row, () => input.click());
+  const status = element("span", "bw-upload-status", row);
   status.setAttribute("role", "status");
   status.style.cssText = `margin-left: 8px; color: var(--jp-ui-font-color1);
     flex: 1 1 0; min-width: 0; overflow: hidden; white-space: nowrap; text-overflow: ellipsis`;
-  el.style.cssText += "display: flex; align-items: center";
   const showName = () => (status.textContent = status.title = model.get("showing"));
 
   input.onchange = async () => {
@@ -45,10 +52,10 @@ function renderUpload({ model, el }) {
 }
 
 function renderDownloads({ model, el }) {
+  const row = rowIn(el, "flex-wrap: wrap; gap: 4px 12px");
   // Every view of the widget hears the answer, and only the one that asked should save it.
-  el.style.cssText += "display: flex; flex-wrap: wrap; gap: 4px 12px; max-width: 100%";
   const view = Math.random().toString(36);
-  for (const name of model.get("names")) button(`Download ${name}`, el, () => model.send({ name, view }));
+  for (const name of model.get("names")) button(`Download ${name}`, row, () => model.send({ name, view }));
   model.on("msg:custom", (message, [bytes]) => {
     if (message.view !== view) return;
     const href = URL.createObjectURL(new Blob([bytes], { type: "text/csv" }));

@@ -54,7 +54,7 @@ class Stage:
         for excuse in self.excuses:
             excuse.set_visible(not settings.show_truth)
         if self.pinned:
-            self.pinned.refresh()
+            self.pinned.refresh(secrets)
         self.picture.arrange(settings.presentation)
 
     def go_to(self, settings: Settings) -> Any:
@@ -101,10 +101,10 @@ class Stage:
             if lines is None:
                 named = (a for axes in self.picture.axes for a in axes.lines)
                 lines = [a for a in named if not str(a.get_label()).startswith("_")]
+                lines = [line for line in lines if line not in self.explorer.truth_only]
             main = self.controls.main
             label = f"Pinned at {main.text(getattr(settings, main.name))}"
-            shown = [line for line in lines if line not in self.explorer.truth_only]
-            self.pinned = Pin(shown, settings, label)
+            self.pinned = Pin(lines, settings, label)
 
     def unpin(self) -> None:
         if self.pinned:

@@ -57,6 +57,7 @@ class MalmquistExplorer(Explorer):
         self.band = right.fill_between([], [], [], **style.band(style.SOUND))
         (self.points,) = right.plot([], [])
         self.truth_only = [self.truth, *self.biases.values()]
+        self.pinnable = [*self.biases.values(), self.fitted, self.points]
 
     def draw(self, result: Malmquist, settings: Settings) -> None:
         for method, line in self.biases.items():

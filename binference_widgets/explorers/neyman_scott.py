@@ -98,7 +98,7 @@ class NeymanScottExplorer(Explorer):
         reach = max(1.1 * np.abs(first - first.mean()).max(), 2 * top / len(first) ** 0.5)
         self.one.set(xlim=(first.mean() - reach, first.mean() + reach), ylim=(0, top))
 
-        left, right = 0, max(2, np.ceil(2.2 * result.largest_sigma) / 2)
+        left, right = 0, _right_end(result)
         methods = result.profile, result.marginal
         spans = np.array([method.interval(1 - 1e-5) for method in methods])
         if settings.zoom:
@@ -121,11 +121,18 @@ class NeymanScottExplorer(Explorer):
             f"From {count(settings.n_sources, 'source')}, the profile gives {profile} "
             f"and the marginal gives {marginal}"
         )
+        note = " An interval runs off the chart." * bool(
+            result.marginal.interval(level)[1] > _right_end(result)
+        )
         if not settings.show_truth:
-            return f"{text}, with {settings.level}% intervals."
+            return f"{text}, with {settings.level}% intervals.{note}"
         coverage = result.profile.coverage(level)
         held = f"{coverage:.0%}" if coverage >= 0.01 else "under 1%"
         return (
             f"{text}. The profile's {settings.level}% interval holds the true σ = 1 in {held} of "
-            f"samples, and the marginal's in {result.marginal.coverage(level):.0%}."
+            f"samples, and the marginal's in {result.marginal.coverage(level):.0%}.{note}"
         )
+
+
+def _right_end(result: NoiseEstimates) -> float:
+    return max(2, np.ceil(2.2 * result.largest_sigma) / 2)

@@ -185,6 +185,22 @@ def test_frames_ahead_cover_the_held_slider_the_next_clicks_and_the_main_slider(
     assert sent[-1]["readout"] == em.readout
 
 
+def test_a_pinned_curve_that_gives_the_truth_away_hides_with_it():
+    with closing(bw.MalmquistExplorer().pin(contrast=9)) as explorer:
+        copies = explorer.figure.axes[0].lines[-3:]
+        assert [copy.get_alpha() for copy in copies if copy.get_visible()] == [0.35] * 3
+        explorer.show_truth = False
+        assert not any(copy.get_visible() for copy in copies)
+
+
+def test_the_tighter_of_a_pinned_cloud_and_the_present_one_is_on_top():
+    with closing(bw.SurveyExplorer(n_methods=1).pin(n_detected=1000)) as explorer:
+        present, pinned = explorer.clouds["point"], explorer.left.lines[-1]
+        assert pinned.get_zorder() > present.get_zorder()
+        explorer.n_detected = 10_000
+        assert pinned.get_zorder() < present.get_zorder()
+
+
 def test_zoom_outlasts_the_main_slider():
     with closing(bw.EMExplorer(canvas="ipympl")) as em:
         em.step = 2

@@ -1,3 +1,5 @@
+from contextlib import closing
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -51,3 +53,10 @@ def test_hiding_the_truth_hides_the_coverage_and_the_limit(explorer):
     explorer.show_truth = False
     assert "true" not in explorer.readout
     assert not explorer.limit.get_visible()
+
+
+@pytest.mark.parametrize(("n_sources", "runs_off"), [(1, True), (20, False)])
+def test_the_readout_says_when_an_interval_leaves_the_axes(n_sources, runs_off):
+    with closing(bw.NeymanScottExplorer(n_sources=n_sources)) as explorer:
+        assert (max(explorer.bars[1].get_xdata()) > explorer.pooled.get_xlim()[1]) == runs_off
+        assert ("off the chart" in explorer.readout) == runs_off

@@ -1,35 +1,44 @@
-"""The main slider to pixels, over each kind of link."""
+"""Sliders to pixels over slow links: the main one, and any other that the hand rests on."""
 
 import time
 
 import numpy as np
 
+import binference_widgets as bw
 from benchmarks.explorers.cases import controls_of
 from benchmarks.rig.link import slow_link
 from benchmarks.rig.screen import holding
 from benchmarks.rig.session import on_screen, pinned_lab
 
 ROUND_TRIP, NARROW_BAND = 0.1, 2e6
-# Shares of the main slider's track, in an order that makes every move a visible one.
+# Shares of a slider's track, in an order that makes every move a visible one.
 PLACES = [0.9, 0.1, 0.7, 0.2, 0.8, 0.3, 1.0, 0.0, 0.6]
 
 
-def places(main):
+def places(slider):
     """Each at a stop of its own, and none where the slider opens, so that none is seen twice."""
-    last = len(main.stops) - 1
+    last = len(slider.stops) - 1
     indices = dict.fromkeys(round(share * last) for share in PLACES)
-    return [index / last for index in indices if main.stops[index] != main.default_value]
+    return [index / last for index in indices if slider.stops[index] != slider.default_value]
 
 
-def time_main_slider(screen, main):
-    with holding(screen.page, screen.root.locator(f".bw-control-{main.name}")) as point:
+def time_slider(screen, slider):
+    with holding(screen.page, screen.root.locator(f".bw-control-{slider.name}")) as point:
         times = [
-            screen.latency(lambda s=s: screen.page.mouse.move(*point(s))) for s in places(main)
+            screen.latency(lambda s=s: screen.page.mouse.move(*point(s))) for s in places(slider)
         ]
-        strides = min(len(main.stops) - 1, 15)  # so that each move brings a new picture
+        strides = min(len(slider.stops) - 1, 15)  # so that each move brings a new picture
         there_and_back = np.abs(np.arange(120) % (2 * strides) - strides) / strides
         rate = screen.frame_rate([point(share) for share in there_and_back])
     return np.nanmedian(times), rate
+
+
+def wait_for_frames(notebook):
+    """Seconds until the kernel has no more frames to send ahead."""
+    started = time.perf_counter()
+    while notebook.python("print(bool(e._ahead._queue or e._ahead._batch))") == "True":
+        notebook.page.wait_for_timeout(100)
+    return time.perf_counter() - started
 
 
 def sliders(names):
@@ -48,19 +57,14 @@ def sliders(names):
                 notebook, screen = on_screen(lab, f"bw.{name}(seed=1)", through)
                 bandwidth.value = bits
                 notebook.python("e.seed = 0" if through else "e._ahead.stop(); e.seed = 0")
-                started = time.perf_counter()
-                if through:
-                    last = "e._ahead._queue or e._ahead._batch"
-                    while notebook.python(f"print(bool({last}))") == "True":
-                        notebook.page.wait_for_timeout(100)
-                ready = f"  (frames ready in {time.perf_counter() - started:.1f} s)" * bool(through)
-                ours, our_rate = time_main_slider(screen, main)
+                ready = f"  (frames ready in {wait_for_frames(notebook):.1f} s)" if through else ""
+                ours, our_rate = time_slider(screen, main)
                 lab.close_notebooks()
                 for rival, code in rivals.items():
                     bandwidth.value = np.inf
                     _, screen = on_screen(lab, code, through)
                     bandwidth.value = bits
-                    theirs, their_rate = time_main_slider(screen, main)
+                    theirs, their_rate = time_slider(screen, main)
                     lab.close_notebooks()
                     print(
                         f"{name:20} {link:18} {1e3 * ours:5.0f} ms {our_rate:3.0f} fps {rival:>9}",
@@ -68,3 +72,34 @@ def sliders(names):
                         ready,
                         flush=True,
                     )
+
+
+def held(names):
+    rows = []
+    with pinned_lab() as lab, slow_link(lab.port, ROUND_TRIP) as (port, _):
+        for name in names:
+            controls = controls_of(name)
+            for slider in controls.values():
+                if not isinstance(slider, bw.Slider) or slider.slow or slider is controls.main:
+                    continue
+                notebook, screen = on_screen(lab, f"bw.{name}()", port)
+                notebook.python("e.children[-1].selected_index = 0")
+                wait_for_frames(notebook)
+                screen.root.locator(f".bw-control-{slider.name} .noUi-handle").hover()
+                started = time.perf_counter()
+                notebook.page.wait_for_timeout(300)  # for the kernel to hear of the hand
+                wait_for_frames(notebook)
+                ready = time.perf_counter() - started
+                ours, rate = time_slider(screen, slider)
+                lab.close_notebooks()
+                _, screen = on_screen(lab, f"with_interact({name!r})", port)
+                theirs, _ = time_slider(screen, slider)
+                lab.close_notebooks()
+                rows.append((theirs / ours, rate, ready))
+                print(
+                    f"{name:20} {slider.name:20} {1e3 * ours:4.0f} ms {rate:3.0f} fps",
+                    f"{1e3 * theirs:5.0f} ms {theirs / ours:5.1f}x (frames ready in {ready:.1f} s)",
+                    flush=True,
+                )
+    for label, values in zip(("ratio", "fps", "seconds to ready"), np.transpose(rows), strict=True):
+        print(label, "least, median, most:", np.quantile(values, [0, 0.5, 1]).round(1))

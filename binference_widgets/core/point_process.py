@@ -96,16 +96,18 @@ class PointProcess:
 
     def _integrals(self, log_shape: Array) -> tuple[Array, Array, Array, Array]:
         top = log_shape.max(axis=1)
-        # Clipped, since arithmetic on numbers near underflow is very slow.
-        shape = np.exp(np.maximum(log_shape - top[:, None], -600))
+        shape = log_shape - top[:, None]
+        shape[shape < -600] = -600  # Arithmetic on numbers near underflow is very slow.
+        np.exp(shape, out=shape)
         used = slice(*self.support)
-        sources = np.maximum(shape[:, used] @ self.sources[:, used].T, LEAST_SOURCE)
+        sources = shape[:, used] @ self.sources[:, used].T
+        sources[sources < LEAST_SOURCE] = LEAST_SOURCE
         # Some weights are negative, and under an absurdly steep law could cancel the rest.
         expected = np.maximum(shape @ self.exposure, shape @ np.abs(self.exposure) / 2)
         return top, shape, sources, np.maximum(expected, LEAST_EXPECTED)
 
     def _total(self, log_shape: Array, top: Array, sources: Array, expected: Array) -> Array:
-        noisy = np.vecdot(self.repeats, np.log(sources) + top[:, None])
+        noisy = np.vecdot(self.repeats, np.log(sources)) + top * self.repeats.sum(axis=1)
         return noisy + np.vecdot(self.exact, log_shape) - self.n_detected * (np.log(expected) + top)
 
     def evaluate(self, log_shape: Array) -> tuple[Array, Array]:

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 
-from .controls import ControlSet, Settings
+from .controls import ControlSet, Settings, Slider
 from .picture import DRAWING
 
 if TYPE_CHECKING:
     from .explorer import Explorer
 
 IN_VIEW = 4
-# Seconds that a slow control must rest before its value is worked on.
+# Seconds that a slow slider must rest before its value is worked on. A click need not wait.
 SETTLE = 0.15
 # Milliseconds for the play button to cross the main slider, and its least and most for one stop.
 PLAY_TIME, QUICKEST_STOP, SLOWEST_STOP = 10_000, 50, 1500
@@ -107,7 +107,7 @@ class Dashboard:
             self._pending.add(name)
             if self._timer:
                 self._timer.cancel()
-            if control.slow and (loop := _running_loop()):
+            if control.slow and isinstance(control, Slider) and (loop := _running_loop()):
                 self._timer = loop.call_later(SETTLE, self._apply_pending)
             else:
                 # The browser holds back all but its latest value until this returns.

@@ -145,6 +145,14 @@ def test_a_drag_on_a_slow_control_computes_only_its_last_value(fussy):
     assert fussy.computed == (0.3, 0.4)
 
 
+def test_a_click_on_a_slow_control_starts_at_once(fussy):
+    async def click():
+        send_move(fussy, "seed", 5)
+        assert fussy.seed == 5
+
+    off_loop(asyncio.run, click())
+
+
 def frames_sent_after(explorer, act, count):
     sent, view = [], view_of(explorer)
 

@@ -101,5 +101,8 @@ def held(names):
                     f"{1e3 * theirs:5.0f} ms {theirs / ours:5.1f}x (frames ready in {ready:.1f} s)",
                     flush=True,
                 )
+    if not rows:
+        print("These explorers have no other slider that runs no sampler.")
+        return
     for label, values in zip(("ratio", "fps", "seconds to ready"), np.transpose(rows), strict=True):
         print(label, "least, median, most:", np.quantile(values, [0, 0.5, 1]).round(1))
